@@ -31,7 +31,10 @@ set(Lockstep_BACKEND ${BACKEND} CACHE INTERNAL "The backend, for a project that 
 include(cmake/dependencies.cmake)
 include(cmake/functions.cmake)
 
-add_subdirectory(tools/lockstep-cc)
+add_subdirectory(compiler)
+if(BACKEND STREQUAL "omp")
+  add_subdirectory(checker)
+endif()
 add_subdirectory(core)
 add_subdirectory(kernels)
 add_subdirectory(kernels/lectures)

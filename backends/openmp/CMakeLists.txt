@@ -1,18 +1,4 @@
 add_library(lockstep_runtime STATIC
-  ../common/places/places.cpp
-  check/accesses.cpp
-  check/addresses.cpp
-  check/atomics.cpp
-  check/checker.cpp
-  check/launch.cpp
-  check/library_calls.cpp
-  check/races.cpp
-  check/regions.cpp
-  check/reports.cpp
-  check/signals.cpp
-  check/sites.cpp
-  check/synchronization.cpp
-  check/worker.cpp
   fibers/block.cpp
   fibers/engine.cpp
   fibers/faults.cpp
@@ -48,16 +34,11 @@ add_library(lockstep_runtime STATIC
   runtime/team.cpp
   runtime/textures.cpp
   runtime/topology.cpp
-  simd/run/engine.cpp
-  simd/run/plan.cpp)
+  simd/engine.cpp
+  simd/plan.cpp)
 target_include_directories(lockstep_runtime SYSTEM PRIVATE "${LOCKSTEP_BOOST_INCLUDE_DIR}")
+target_include_directories(lockstep_runtime PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(lockstep_runtime INTERFACE ${LOCKSTEP_BACKEND_LIBRARIES})
-
-# One object, which only a checked program links.
-get_target_property(checker lockstep_runtime SOURCES)
-list(FILTER checker INCLUDE REGEX "^check/")
-set_source_files_properties(${checker} PROPERTIES UNITY_GROUP checker)
-set_target_properties(lockstep_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
 # Only this file uses OpenMP, so users' code is never compiled with it unasked. Its target region is for the host alone.
 separate_arguments(openmp_flags UNIX_COMMAND "${OpenMP_CXX_FLAGS}")
@@ -66,7 +47,3 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 set_source_files_properties(runtime/team.cpp PROPERTIES COMPILE_OPTIONS "${openmp_flags}"
                             INCLUDE_DIRECTORIES "${OpenMP_CXX_INCLUDE_DIRS}")
-
-if(LOCKSTEP_SIMD_COMPILER)
-  add_subdirectory(simd)
-endif()

@@ -5,7 +5,7 @@ if(NOT BACKEND STREQUAL "omp")
 endif()
 
 lockstep_add_test(engine_wavefronts SOURCES wavefronts.cu)
-target_include_directories(engine_wavefronts PRIVATE "${PROJECT_SOURCE_DIR}/backends")
+target_include_directories(engine_wavefronts PRIVATE "${PROJECT_SOURCE_DIR}")
 
 # The H100's recording must also come from two warps in each 64-lane wavefront, as on an AMD GPU.
 lockstep_add_test_program(warp_ops_on_64_lanes ../cases/warp_ops.cu)

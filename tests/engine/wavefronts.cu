@@ -6,7 +6,7 @@
 
 #include <lockstep/core.hpp>
 
-#include "openmp/runtime/grid.hpp"
+#include "backends/openmp/runtime/grid.hpp"
 
 using lockstep::Buffer;
 

@@ -5,8 +5,8 @@
 #include <random>
 #include <string>
 
-#include "common/rewriter/launches.hpp"
-#include "openmp/frontend/rewrite.hpp"
+#include "compiler/frontend/rewrite.hpp"
+#include "compiler/rewriter/launches.hpp"
 
 using lockstep::detail::frontend::rewrite;
 using lockstep::detail::rewriter::join_launch_brackets;

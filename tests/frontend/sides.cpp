@@ -1,11 +1,11 @@
 // What the merging of a file's two sides keeps, refuses and warns of. tests/porting runs its results.
-#include "openmp/frontend/sides.hpp"
+#include "compiler/frontend/sides.hpp"
 
 #include <doctest/doctest.h>
 
 #include <string>
 
-#include "common/rewriter/source.hpp"
+#include "compiler/rewriter/source.hpp"
 
 namespace {
 

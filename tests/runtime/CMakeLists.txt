@@ -8,7 +8,7 @@ include(../hip/every_name.cmake)
 lockstep_write_every_name("${CMAKE_CURRENT_BINARY_DIR}/every_name.inc")
 
 lockstep_add_test(runtime_concurrency SOURCES concurrency.cu managed.cu memory_limit.cpp names.cu)
-target_include_directories(runtime_concurrency PRIVATE "${PROJECT_SOURCE_DIR}/backends" "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(runtime_concurrency PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
 
 lockstep_add_test_program(scenarios scenarios.cu sharing.cu)
 # Fibers are what needs stacks, mappings and thread-local memory.

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "openmp/runtime/machine.hpp"
+#include "backends/openmp/runtime/machine.hpp"
 
 namespace fs = std::filesystem;
 

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "../device/synchronization.hpp"
-#include "../simd/abi.hpp"
 #include "block.hpp"
+#include "compiler/entry_points.hpp"
 #include "faults.hpp"
 #include "switcher.hpp"
 

@@ -2,8 +2,8 @@
 #include <thread>
 
 #include "../device/synchronization.hpp"
-#include "../simd/abi.hpp"
 #include "api.hpp"
+#include "compiler/entry_points.hpp"
 #include "grid.hpp"
 #include "lifetime.hpp"
 

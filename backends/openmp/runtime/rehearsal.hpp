@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../include/driver_types.h"
-#include "gpus.hpp"
+#include "compiler/gpus.hpp"
 #include "grid.hpp"
 
 namespace lockstep::detail::runtime {

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "../simd/abi.hpp"
+#include "compiler/entry_points.hpp"
 #include "team.hpp"
 
 namespace lockstep::detail {

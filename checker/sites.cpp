@@ -1,0 +1,26 @@
+#include "sites.hpp"
+
+#include <mutex>
+#include <unordered_map>
+
+#include "backends/openmp/device/check.hpp"
+#include "backends/openmp/runtime/lifetime.hpp"
+
+namespace lockstep::detail::checker {
+
+SiteFacts site_facts[1 << site_bits];
+
+Site SiteCache::number(const void* return_address) {
+  const Unwatched unwatched;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  auto& numbers = immortal<std::unordered_map<const void*, Site>>();
+  const auto [entry, is_new] = numbers.try_emplace(return_address);
+  if (is_new && numbers.size() < std::size(site_facts)) {
+    entry->second = numbers.size();
+    site_facts[entry->second].address = return_address;
+  }
+  return entry->second;
+}
+
+}  // namespace lockstep::detail::checker

@@ -1,0 +1,55 @@
+# The clang plugin. It links no LLVM: the compiler that loads it has all of it.
+
+add_library(lockstep_passes OBJECT
+  analyse/hazards.cpp
+  analyse/shapes.cpp
+  analyse/strides.cpp
+  analyse/structure.cpp
+  analyse/transfer.cpp
+  finish/masks.cpp
+  finish/optimise.cpp
+  kernel.cpp
+  layouts.cpp
+  math_functions.cpp
+  prepare/builtins.cpp
+  prepare/inductions.cpp
+  prepare/inline.cpp
+  prepare/obstacles.cpp
+  prepare/private_arrays.cpp
+  prepare/pure_math.cpp
+  prepare/reconvergence.cpp
+  prepare/row_walks.cpp
+  prepare/short_branches.cpp
+  prepare/simplify.cpp
+  prepare/yields.cpp
+  report.cpp
+  schedule/group.cpp
+  schedule/regions.cpp
+  schedule/turns.cpp
+  thread.cpp
+  widen/addresses.cpp
+  widen/arithmetic.cpp
+  widen/atomics.cpp
+  widen/bases.cpp
+  widen/builder.cpp
+  widen/control.cpp
+  widen/lane_loop.cpp
+  widen/math.cpp
+  widen/memory.cpp
+  widen/read_ahead.cpp
+  widen/target.cpp
+  widen/warp_operations.cpp
+  widen/widener.cpp)
+target_include_directories(lockstep_passes PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(lockstep_passes SYSTEM PUBLIC "${LOCKSTEP_LLVM_INCLUDE_DIR}")
+# clang has no sanitizer's runtime. The time goes into LLVM's own passes, so optimising these would only slow the build.
+target_compile_options(lockstep_passes PUBLIC -O0 -fno-rtti -fno-exceptions -fno-sanitize=all -fvisibility=hidden
+                                              -fvisibility-inlines-hidden)
+target_link_options(lockstep_passes PUBLIC -fno-sanitize=all)
+# Nearly all the time goes into reading LLVM's headers.
+set_target_properties(lockstep_passes PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14)
+
+add_library(lockstep_simd MODULE plugin.cpp)
+target_link_libraries(lockstep_simd PRIVATE lockstep_passes)
+set_target_properties(lockstep_simd PROPERTIES PREFIX "" OUTPUT_NAME simd
+                      LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/lockstep>")

@@ -1,0 +1,79 @@
+// The passes that bring a kernel into the form of thread.hpp, in the order in which they run. All work on scalar code.
+#pragma once
+
+#include "../thread.hpp"
+#include "compiler/entry_points.hpp"
+
+namespace lockstep::detail::simd {
+
+// Makes copies of functions with their callees inlined, and erases the copies when it ends.
+class Inliner {
+ public:
+  Inliner() = default;
+  Inliner(const Inliner&) = delete;
+  Inliner& operator=(const Inliner&) = delete;
+  ~Inliner();
+
+  // Left as calls: the primitives, recursive functions, and those that compute in long double, except for `body`.
+  Function& flatten(Function& function, const Function* body = nullptr);
+
+ private:
+  bool inline_call(CallBase& call, const Function* body);
+
+  DenseMap<const Function*, Function*> copies_;
+  SmallPtrSet<const Function*, 8> in_progress_, recursive_;
+};
+
+bool uses_long_double(const Function& function);
+
+// LLVM's own clean-ups, without those that would hide an index's form or part a warp's lanes.
+void simplify(Function& function);
+
+// Gives a function the form that Structure needs: no switch, only natural loops, each simplified and closed.
+void canonicalise_flow(Function& function);
+
+// Why the kernel cannot be vectorised, if it cannot.
+std::optional<std::string> find_obstacle(Function& function);
+
+// Puts a yield on the back edge of each loop that may wait for another thread.
+void yield_in_spin_loops(Function& function);
+
+// Puts one before each volatile access, so that fibers take a warp's steps in turn.
+void yield_at_volatile_accesses(Function& function);
+
+// For fibers: makes a wavefront's lanes meet in the order of the control flow where they ask which are active, and at
+// volatile accesses. False, with nothing changed, if they never ask.
+bool rank_meeting_places(Function& function);
+
+// Copies a flattened function into one that has the built-in variables as parameters.
+Function* bind_builtins(Function& flattened);
+
+// Moves __shared__ variables into the memory that the input points to, and gives its size.
+uint64_t place_shared_variables(Function& thread);
+
+// Replaces C's math calls by intrinsics, or marks them as free of effects: a GPU has no errno.
+void purify_math(Function& thread);
+
+// Reads in place the arguments that a thread copies and never changes.
+void forward_argument_copies(Function& thread);
+
+// Unrolls the short loops that index a private array, so that it can become separate values.
+void unroll_over_private_arrays(Function& thread);
+
+// Moves private arrays into the warp's memory, interleaving the lanes' elements where their address is never kept.
+// Gives the bytes for each lane.
+uint64_t place_private_arrays(Function& thread);
+
+// Turns short divergent branches into selects.
+void flatten_short_branches(Function& thread);
+
+// Replaces gathers that walk along rows by transposed pieces of those rows. Gives the private bytes with their buffers.
+uint64_t read_rows_ahead(Function& thread, uint64_t private_bytes);
+
+// Makes `i = start; ...; i += step` into `start + offset` where `start` is guarded, a shape that no phi can carry.
+void split_inductions(Function& thread);
+
+// A copy in which thread_index counts through the block, and the kernel's indices are computed from it.
+Function* linearise_threads(Function& thread);
+
+}  // namespace lockstep::detail::simd

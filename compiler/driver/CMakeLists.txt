@@ -1,0 +1,45 @@
+add_library(lockstep_rewriter STATIC
+  ../rewriter/launches.cpp
+  ../rewriter/lexer.cpp
+  ../rewriter/source.cpp
+  ../frontend/declarations.cpp
+  ../frontend/inlining.cpp
+  ../frontend/items.cpp
+  ../frontend/kernel_stub.cpp
+  ../frontend/nesting.cpp
+  ../frontend/rewrite.cpp
+  ../frontend/sides.cpp
+  ../frontend/symbol_uses.cpp
+  ../frontend/variables.cpp)
+target_include_directories(lockstep_rewriter PUBLIC "${PROJECT_SOURCE_DIR}")
+
+add_executable(lockstep_cc
+  build.cpp
+  build_nvcc.cpp
+  compile_hip.cpp
+  compile_host.cpp
+  compile_nvcc.cpp
+  flags_macro.cpp
+  host_compiler.cpp
+  instrument.cpp
+  kernel_options.cpp
+  link.cpp
+  main.cpp
+  not_offered.cpp
+  options.cpp
+  options_files.cpp
+  rehearsal.cpp
+  spelling.cpp
+  stand_in.cpp
+  system.cpp
+  toolchain.cpp
+  wrap.cpp)
+target_link_libraries(lockstep_cc PRIVATE lockstep_rewriter)
+set_target_properties(lockstep_cc PROPERTIES OUTPUT_NAME lockstep-cc)
+# Every kernel waits for these, and most of their build is reading the standard headers.
+if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+  set_target_properties(lockstep_cc lockstep_rewriter PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
+set_property(GLOBAL PROPERTY LOCKSTEP_DRIVER "${PROJECT_BINARY_DIR}/bin/lockstep-cc")
+set_property(GLOBAL PROPERTY LOCKSTEP_TOOLCHAIN_FILE "${PROJECT_BINARY_DIR}/lib/lockstep/toolchain.conf")

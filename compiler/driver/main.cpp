@@ -1,0 +1,85 @@
+// lockstep-cc: builds CUDA and HIP sources for the backend of the install that it belongs to.
+#include <iostream>
+
+#include "compiler/rewriter/source.hpp"
+#include "modes.hpp"
+#include "options_files.hpp"
+#include "recording.hpp"
+#include "stand_in.hpp"
+
+namespace {
+
+using namespace lockstep::detail::driver;
+
+constexpr const char* usage = R"(Usage: lockstep-cc [FLAGS] FILE...
+Builds .cu, .hip, .cpp, .c, .o and .a files for this install's backend, with nvcc's flags.
+
+  -o FILE                     the output
+  -c, -E                      compile only; preprocess only
+  -run, -run-args A,B         run the program once it is built, with these arguments
+  -shared, -lib               make a shared or a static library
+  -dc, -rdc=true, -fgpu-rdc   let device code be used from other files
+  -dlink                      link such device code into an object, for another linker
+  --options-file FILE, @FILE  read flags from a file
+  -x cu|hip|c++|c             the language of the sources
+  -std=c++17, -O2, -g, -w     as for a C++ compiler
+  -I, -isystem, -include, -D, -U, -L, -l
+  -M, -MM, -MD, -MMD          write the dependencies for make; with -MP, -MF and -MT
+  -G                          build kernels for a debugger
+  --fmad=false                never fuse a * b + c, which gives the same bits on every backend
+  --default-stream per-thread give each host thread its own default stream
+  --check                     find bad accesses, races and divergent barriers as it runs (omp backend)
+  --record                    write each launch's results to the file named by LOCKSTEP_RECORD; compile and link with it
+  --print-record-flags        print what another linker needs for --record
+  --engine=simd|fibers        what runs kernels (omp backend)
+  --explain                   say how each kernel was vectorised, or why not (omp backend)
+  --as=a100|h100|mi250x       give the CPU device that GPU's properties, limits and lanes (omp backend)
+  -march=x86-64-v3            the CPU's instruction set, by default the building machine's (omp backend)
+  -arch, -gencode             NVIDIA targets; on other backends, the value of __CUDA_ARCH__
+  --offload-arch=gfx90a       AMD targets (hip backend)
+  -munsafe-fp-atomics         fast floating-point atomics (hip backend)
+  -Xcompiler, -Xlinker FLAGS  flags for the C++ compiler or the linker; -f, -W and -m flags need no prefix
+  -ccbin COMPILER             the C++ compiler
+  -v                          print the commands
+  --version, --help
+
+On the cuda backend, every other flag of nvcc works too.
+)";
+
+void dispatch(const Words& arguments) {
+  auto given = [&](const char* flag) { return contains(arguments, flag); };
+  const Toolchain toolchain = load_toolchain();
+  if (!arguments.empty() && arguments.front() == "--wrap") {
+    wrap(toolchain, Words(arguments.begin() + 1, arguments.end()));
+  } else if (given("--help") || given("-h")) {
+    std::cout << usage;
+  } else if (given("--version") || given("-V")) {
+    std::cout << "lockstep-cc " << toolchain.version << ", backend " << toolchain.backend << '\n';
+    if (toolchain.style != Style::nvcc) describe_nvcc_version(toolchain);
+    std::cout.flush();
+    run({toolchain.device_compiler, "--version"});
+  } else if (given("--print-record-flags")) {
+    for (const std::string& flag : recorder_link_flags(toolchain) + toolchain.link_flags) {
+      std::cout << (flag.find_first_of(" '") == std::string::npos ? flag : '"' + flag + '"') << ' ';
+    }
+    std::cout << '\n';
+  } else {
+    build(toolchain, expand_options_files(arguments));
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    dispatch(Words(argv + 1, argv + argc));
+    return 0;
+  } catch (const CommandFailed& failure) {
+    return failure.status;
+  } catch (const lockstep::detail::rewriter::SourceError& error) {
+    std::cerr << error.what() << '\n';
+  } catch (const std::exception& error) {
+    std::cerr << "lockstep-cc: error: " << error.what() << '\n';
+  }
+  return 1;
+}
