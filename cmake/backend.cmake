@@ -11,7 +11,7 @@
 #   LOCKSTEP_VENDOR_HEADER_FOLDERS    the vendor's include folders, searched last
 #   LOCKSTEP_BACKEND_DEFINITIONS      macros for every file that includes <cuda_runtime.h>, without -D
 #   LOCKSTEP_BACKEND_LIBRARIES        what the host compiler links after Lockstep's libraries: paths and flags
-#   LOCKSTEP_RUNTIME_TARGET           optional: a static library that implements the runtime
+#   LOCKSTEP_RUNTIME_TARGET           optional: a shared library that implements the runtime
 
 if(NOT BACKEND MATCHES "^(cuda|hip|omp)$")
   message(FATAL_ERROR "BACKEND is '${BACKEND}'. Set -DBACKEND=cuda for NVIDIA GPUs, -DBACKEND=hip for AMD GPUs, "

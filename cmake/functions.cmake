@@ -48,11 +48,22 @@ function(lockstep_compile_kernels target)
   endforeach()
 endfunction()
 
+# Lets `target` find the CPU runtime once it is installed: in Lockstep's install or, if Lockstep is part of this build,
+# in the lib folder that both are installed to.
+function(_lockstep_keep_runtime_path target)
+  if(TARGET lockstep_runtime)
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib")
+  elseif(TARGET lockstep::runtime)
+    set_property(TARGET ${target} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
+endfunction()
+
 # lockstep_add_executable(<name> <sources>...)
 function(lockstep_add_executable name)
   add_executable(${name} ${ARGN})
   lockstep_compile_kernels(${name})
   target_link_libraries(${name} PRIVATE lockstep::lockstep)
+  _lockstep_keep_runtime_path(${name})
 endfunction()
 
 # lockstep_add_library(<name> [STATIC | SHARED | OBJECT] <sources>...)
@@ -60,4 +71,5 @@ function(lockstep_add_library name)
   add_library(${name} ${ARGN})
   lockstep_compile_kernels(${name})
   target_link_libraries(${name} PUBLIC lockstep::lockstep)
+  _lockstep_keep_runtime_path(${name})
 endfunction()

@@ -27,9 +27,12 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   endif()
 
   set(link_flag "")
-  foreach(library lockstep_harness lockstep lockstep_core ${LOCKSTEP_RUNTIME_TARGET})
+  foreach(library lockstep_harness lockstep lockstep_core)
     list(APPEND link_flag "${library_folder}/lib${library}.a")
   endforeach()
+  if(LOCKSTEP_RUNTIME_TARGET)
+    list(APPEND link_flag "${library_folder}/lib${LOCKSTEP_RUNTIME_TARGET}.so" -Xlinker -rpath -Xlinker "${library_folder}")
+  endif()
   if(TARGET lockstep_mpi)
     list(APPEND link_flag -L "${library_folder}") # For -llockstep_mpi.
   endif()

@@ -6,6 +6,24 @@ if(LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
   return()
 endif()
 
+# A linker script cannot give a program a search path for the runtime. But a library with no soname is recorded by the
+# path at which the linker found it. So the scripts name such a library, an ELF filter: it shows the linker the runtime's
+# symbols, and sends the loader to the runtime for each.
+if(LOCKSTEP_RUNTIME_TARGET)
+  set(symbols "${PROJECT_BINARY_DIR}/forwarder.cpp")
+  add_custom_command(OUTPUT "${symbols}" VERBATIM
+                     COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARY=$<TARGET_FILE:${LOCKSTEP_RUNTIME_TARGET}>"
+                             "-DOUTPUT=${symbols}" -P "${CMAKE_CURRENT_LIST_DIR}/forwarder.cmake"
+                     DEPENDS ${LOCKSTEP_RUNTIME_TARGET} "${CMAKE_CURRENT_LIST_DIR}/forwarder.cmake")
+  add_library(lockstep_forwarder SHARED "${symbols}")
+  target_link_libraries(lockstep_forwarder PRIVATE ${LOCKSTEP_RUNTIME_TARGET})
+  target_compile_options(lockstep_forwarder PRIVATE -fno-lto)
+  target_link_options(lockstep_forwarder PRIVATE LINKER:--no-as-needed
+                      "LINKER:--filter=$<TARGET_SONAME_FILE_NAME:${LOCKSTEP_RUNTIME_TARGET}>")
+  set_target_properties(lockstep_forwarder PROPERTIES NO_SONAME ON INSTALL_RPATH "$ORIGIN/.."
+                        LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/lockstep>")
+endif()
+
 # `backends` and `generated` are where headers lie: absolute, or relative to the toolkit's include folder.
 function(lockstep_write_toolkit top backends generated)
   file(MAKE_DIRECTORY "${top}/bin" "${top}/include" "${top}/lib" "${top}/nvvm/libdevice")
@@ -38,8 +56,11 @@ function(lockstep_write_toolkit top backends generated)
     file(CREATE_LINK "${LOCKSTEP_HIP_INCLUDE_DIR}/hip" "${top}/include/hip" SYMBOLIC)
   endif()
 
-  set(libraries lockstep_harness lockstep lockstep_core ${LOCKSTEP_RUNTIME_TARGET})
+  set(libraries lockstep_harness lockstep lockstep_core)
   list(TRANSFORM libraries REPLACE "(.+)" "../../../lib\\1.a")
+  if(LOCKSTEP_RUNTIME_TARGET)
+    list(APPEND libraries ../../liblockstep_forwarder.so)
+  endif()
   list(APPEND libraries ${LOCKSTEP_BACKEND_LIBRARIES} -lstdc++ -lm)
   list(FILTER libraries EXCLUDE REGEX "^-[^l]")
   list(TRANSFORM libraries REPLACE "^([^-].*)" "\"\\1\"")

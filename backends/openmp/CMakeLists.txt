@@ -1,4 +1,5 @@
-add_library(lockstep_runtime STATIC
+# One shared library, so that a program and all its libraries have the same streams and memory.
+add_library(lockstep_runtime SHARED
   fibers/block.cpp
   fibers/engine.cpp
   fibers/faults.cpp
@@ -34,11 +35,19 @@ add_library(lockstep_runtime STATIC
   runtime/team.cpp
   runtime/textures.cpp
   runtime/topology.cpp
+  runtime/unloading.cpp
   simd/engine.cpp
   simd/plan.cpp)
 target_include_directories(lockstep_runtime SYSTEM PRIVATE "${LOCKSTEP_BOOST_INCLUDE_DIR}")
 target_include_directories(lockstep_runtime PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(lockstep_runtime INTERFACE ${LOCKSTEP_BACKEND_LIBRARIES})
+target_link_libraries(lockstep_runtime PRIVATE "${LOCKSTEP_BOOST_CONTEXT}" ${OpenMP_CXX_LIBRARIES} -lpthread -ldl)
+set_target_properties(lockstep_runtime PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                      LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>" INSTALL_RPATH_USE_LINK_PATH ON
+                      CXX_VISIBILITY_PRESET default LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+# Its threads outlive any library that loaded it, so it is never unloaded, and calls no such library's copy of a function.
+target_compile_options(lockstep_runtime PRIVATE -fno-semantic-interposition)
+target_link_options(lockstep_runtime PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # Only this file uses OpenMP, so users' code is never compiled with it unasked. Its target region is for the host alone.
 separate_arguments(openmp_flags UNIX_COMMAND "${OpenMP_CXX_FLAGS}")

@@ -19,3 +19,13 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   # A sanitizer's own memory and mappings would be counted, and two billion blocks would take minutes.
   set_tests_properties(runtime_load PROPERTIES ENVIRONMENT LOCKSTEP_TEST_SANITIZED=1)
 endif()
+
+# Their hosts in C and Python, and CMake's own link, would lack the sanitizers.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  lockstep_skip_test(runtime_libraries "it needs a build without sanitizers")
+else()
+  lockstep_add_script_test(runtime_libraries libraries.sh ARGS $<TARGET_FILE:lockstep_cc>)
+  lockstep_add_script_test(runtime_moved_install moved_install.sh
+                           ARGS "${PROJECT_BINARY_DIR}/tests/driver/moved install" "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}")
+  set_tests_properties(runtime_moved_install PROPERTIES FIXTURES_REQUIRED install)
+endif()

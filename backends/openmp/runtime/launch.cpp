@@ -12,6 +12,7 @@
 #include "rehearsal.hpp"
 #include "residency.hpp"
 #include "streams.hpp"
+#include "unloading.hpp"
 
 namespace lockstep::detail::runtime {
 namespace {
@@ -75,6 +76,8 @@ class KernelTask final : public Task {
     return runner.engine->run(grid_, first, end, runner.stop);
   }
 
+  bool launches(const Kernel& kernel) const override { return grid_.kernel == &kernel; }
+
  private:
   struct alignas(64) Line {
     char bytes[64];
@@ -105,6 +108,7 @@ void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t sh
   }
   const std::shared_ptr<Stream> queue = find_stream(stream);
   require(queue->device == current_device, cudaErrorInvalidResourceHandle);
+  watch_for_exit();
   scheduler().submit(queue,
                      std::make_unique<KernelTask>(*state.kernel, grid, block, arguments, shared_bytes, cooperative));
 }
@@ -126,6 +130,7 @@ using namespace lockstep::detail::runtime;
 namespace lockstep::detail {
 
 void register_kernel(const Kernel& kernel) {
+  note_new_kernel();
   Kernels& kernels = immortal<Kernels>();
   const std::lock_guard lock(kernels.mutex);
   std::vector<KernelState>& states = kernels.by_stub[kernel.stub];
@@ -142,6 +147,7 @@ const Kernel* find_kernel(const void* stub) {
 
 void unregister_kernel(const Kernel& kernel) {
   if (is_forked_child()) return;
+  finish_launches_of(kernel);
   Kernels& kernels = immortal<Kernels>();
   const std::lock_guard lock(kernels.mutex);
   kernels.by_stub.erase(kernel.stub);

@@ -1,5 +1,5 @@
-// What the runtime tells the checker, in a program that has one. The runtime does not name the checker, so other
-// programs link none of it.
+// What the runtime tells the checker, in a program that has one. The runtime does not name the checker, which a
+// checked file starts.
 #pragma once
 
 #include <functional>

@@ -227,6 +227,19 @@ void Scheduler::wait_for_devices(DeviceSet devices) {
   for (const Point& point : ordering_.unfinished(devices)) wait(lock, point);
 }
 
+bool Scheduler::wait_for_launches(const Kernel& kernel) {
+  Lock lock = acquire();
+  std::vector<Point> ends;
+  for (const Point& point : ordering_.unfinished(every_device)) {
+    const auto& tasks = point.stream->tasks;
+    const auto last =
+        std::find_if(tasks.rbegin(), tasks.rend(), [&](const auto& task) { return task->launches(kernel); });
+    if (last != tasks.rend()) ends.push_back({point.stream, point.position - (last - tasks.rbegin())});
+  }
+  for (const Point& end : ends) wait(lock, end);
+  return !ends.empty();
+}
+
 bool Scheduler::is_idle(Stream& stream) {
   const Lock lock = acquire();
   return ordering_.unfinished(stream).empty();

@@ -28,6 +28,8 @@ class Scheduler {
   void wait(const Point& point);
   void wait(Stream& stream);
   void wait_for_devices(DeviceSet devices);
+  // Tells whether there were any.
+  bool wait_for_launches(const Kernel& kernel);
   bool is_idle(Stream& stream);
 
   // A point that is reached only when it is opened, for waiting on what happens outside the process. Its stream's one

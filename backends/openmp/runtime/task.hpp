@@ -49,6 +49,7 @@ class Task {
   virtual ~Task() = default;
 
   virtual cudaError_t run(uint64_t /*first*/, uint64_t /*end*/, const Runner&) { return cudaSuccess; }
+  virtual bool launches(const Kernel&) const { return false; }
 
   const Kind kind;
   const uint64_t units;
