@@ -130,6 +130,12 @@ void lockstep_checked___tsan_vptr_update(const void* address, const void* /*tabl
   check_write(address, sizeof address, __builtin_return_address(0));
 }
 
+// The passes call this for a copy of a struct.
+void lockstep_check_alignment(const void* address, size_t alignment) {
+  if (watching == nullptr || reinterpret_cast<uintptr_t>(address) % alignment == 0) return;
+  report_misaligned(*watching, address, alignment, __builtin_return_address(0));
+}
+
 void lockstep_checked___ubsan_handle_type_mismatch_v1(const TypeMismatch* mismatch, const void* address) {
   // The later uses are casts, which touch no memory.
   constexpr uint8_t constructor_call = 5;

@@ -1,15 +1,12 @@
 // The calls that the compiler's instrumentation makes for volatile accesses, and in place of atomics and fences.
-#include "backends/openmp/include/host_defines.h"
-// The atomic functions need those.
 #include "accesses.hpp"
-#include "backends/openmp/device/atomics.hpp"
 #include "synchronization.hpp"
 
 namespace lockstep::detail::checker {
 namespace {
 
 // After so many idle steps a thread is taken to spin, and lets the others run.
-constexpr unsigned patience = 4;
+constexpr unsigned patience = 4, most_steps_in_turn = 64;
 
 void fence(Worker& worker, bool is_far) {
   settle_store(worker);
@@ -40,7 +37,8 @@ void release(Worker& worker, const void* address) {
 void count_step(Worker& worker, bool is_idle) {
   unsigned& steps = worker.running().idle_steps;
   steps = is_idle ? steps + 1 : 0;
-  if (steps >= patience) give_turn(worker);
+  // A thread may also wait while it changes a counter.
+  if (steps >= patience || ++worker.running().steps % most_steps_in_turn == 0) give_turn(worker);
 }
 
 void check_volatile(const void* pointer, size_t bytes, bool is_write, const void* place) {
@@ -119,10 +117,12 @@ T swap(T* address, T expected, T value) {
   return __sync_val_compare_and_swap(address, expected, value);
 }
 
+#ifdef __x86_64__
 template <>
-__uint128_t swap(__uint128_t* address, __uint128_t expected, __uint128_t value) {
-  return atomic::compare_and_swap_wide(address, expected, value);
+__attribute__((target("cx16"))) __uint128_t swap(__uint128_t* address, __uint128_t expected, __uint128_t value) {
+  return __sync_val_compare_and_swap(address, expected, value);
 }
+#endif
 
 template <class T>
 T checked_swap(T* address, T expected, T value, int order, const void* place) {

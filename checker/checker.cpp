@@ -86,6 +86,13 @@ class Checker final : public runtime::Observer {
     return [region = arena.owner(begin), freed_at = trace_of_caller()] { free_region(*region, freed_at); };
   }
 
+  void note_variable(const DeviceVariable& variable) override { name_symbol(variable); }
+
+  bool is_shared(const void* address) override {
+    const Region* const region = arena.holds(address) ? arena.owner(address) : nullptr;
+    return region != nullptr && region->is_shared();
+  }
+
   void check_freed(const void* begin) override {
     const Region* const region = arena.holds(begin) ? arena.owner(begin) : nullptr;
     // Destructors often run after a reset, and ignore the error.

@@ -9,7 +9,6 @@
 #include <mutex>
 #include <set>
 
-#include "backends/openmp/device/check.hpp"
 #include "backends/openmp/runtime/lifetime.hpp"
 
 namespace lockstep::detail::checker {
@@ -172,10 +171,8 @@ const Region* symbol_beside(const void* address) {
   {
     Regions& regions = immortal<Regions>();
     const std::lock_guard lock(regions.mutex);
-    // The bytes that align a margin count too.
-    constexpr size_t alignment = 64;
-    const auto margin = regions.margins.upper_bound(byte - margin_bytes);
-    if (margin == regions.margins.end() || *margin >= byte + alignment) return nullptr;
+    const auto margin = regions.margins.upper_bound(byte - variable_margin);
+    if (margin == regions.margins.end() || *margin > byte) return nullptr;
     const auto next = regions.symbol_names.upper_bound(byte);
     if (next != regions.symbol_names.end()) after = next->first;
     if (next != regions.symbol_names.begin()) before = std::prev(next)->first;
@@ -186,16 +183,12 @@ const Region* symbol_beside(const void* address) {
   return is_nearer ? lower : region_outside_arena(after);
 }
 
-Margins::Margins(const char* zeroed, const char* initialised) {
+void name_symbol(const DeviceVariable& variable) {
   Regions& regions = immortal<Regions>();
   const std::lock_guard lock(regions.mutex);
-  regions.margins.insert({zeroed, initialised});
-}
-
-void name_symbol(const volatile void* address, const char* name) {
-  Regions& regions = immortal<Regions>();
-  const std::lock_guard lock(regions.mutex);
-  regions.symbol_names[static_cast<const char*>(const_cast<const void*>(address))] = name;
+  const char* const begin = static_cast<const char*>(variable.storage);
+  regions.symbol_names[begin] = variable.name;
+  if (variable.has_margins) regions.margins.insert({begin - variable_margin, begin + variable.bytes});
 }
 
 void Region::note_written(size_t offset, size_t count) const {

@@ -8,6 +8,7 @@
 
 #include "backends/common/places/places.hpp"
 #include "backends/openmp/runtime/allocations.hpp"
+#include "compiler/entry_points.hpp"
 #include "record.hpp"
 
 namespace lockstep::detail::checker {
@@ -77,6 +78,7 @@ std::vector<const Region*> live_regions();
 Region* region_outside_arena(const void* address);
 
 // Null if the variable's file was not built with --check.
+void name_symbol(const DeviceVariable& variable);
 const char* name_of_symbol(const void* variable);
 
 // The __device__ variable in whose margin the address lies, if any.

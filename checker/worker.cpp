@@ -130,7 +130,7 @@ void begin_thread() {
   if (number == 0) begin_block(worker);
   worker.become(number);
   worker.running().polled = nullptr;
-  worker.running().idle_steps = 0;
+  worker.running().idle_steps = worker.running().steps = 0;
   watching = &worker;
 }
 
@@ -148,16 +148,41 @@ Worker* pause() { return std::exchange(watching, nullptr); }
 
 void resume(Worker* worker) { watching = worker; }
 
-void* place_shared(size_t bytes, const char* name) {
+// An offset into shared memory has the region's number above these bits.
+constexpr unsigned offset_bits = 18;
+static_assert(max_shared_bytes < size_t{1} << offset_bits);
+
+extern "C" {
+
+void* lockstep_checked_lockstep_shared(const SharedVariable* variable) {
   const Unwatched unwatched;
-  Region& region = add_shared(this_worker(), bytes, Space::static_shared, {__builtin_return_address(0)});
-  region.name = name;
-  return region.begin;
+  Worker& worker = this_worker();
+  Region*& region = worker.shared_variables[{variable, variable->bytes}];
+  if (region == nullptr)
+    region = &add_shared(worker, variable->bytes, Space::static_shared, {__builtin_return_address(0)});
+  region->name = variable->name;
+  return region->begin;
 }
 
-extern "C" void* lockstep_checked_lockstep_dynamic_shared() {
+void* lockstep_checked_lockstep_dynamic_shared() {
   const Unwatched unwatched;
   return this_worker().dynamic_shared->begin;
+}
+
+size_t lockstep_checked_lockstep_shared_offset(const char* pointer) {
+  const Unwatched unwatched;
+  const std::vector<Region*>& regions = this_worker().shared_regions;
+  const auto region = std::find(regions.begin(), regions.end(), arena.holds(pointer) ? arena.owner(pointer) : nullptr);
+  return region != regions.end() ? ((region - regions.begin()) << offset_bits) + (pointer - (*region)->begin)
+                                 : UINT32_MAX;
+}
+
+void* lockstep_checked_lockstep_shared_address(size_t offset) {
+  const Unwatched unwatched;
+  const std::vector<Region*>& regions = this_worker().shared_regions;
+  const size_t number = static_cast<uint32_t>(offset) >> offset_bits;
+  return number < regions.size() ? regions[number]->begin + offset % (size_t{1} << offset_bits) : nullptr;
+}
 }
 
 }  // namespace lockstep::detail::checker

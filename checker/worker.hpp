@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
+#include "backends/openmp/device/check.hpp"
 #include "backends/openmp/fibers/stack.hpp"
 #include "launch.hpp"
 
@@ -21,6 +23,7 @@ struct Thread {
   Knowledge known;
   const void* polled;   // Its last volatile read, which has not acquired yet.
   unsigned idle_steps;  // Strong accesses and fences in a row that changed nothing.
+  unsigned steps;       // All the others.
 
   Wait wait;
   uint64_t lanes;
@@ -34,12 +37,6 @@ struct Suspect {
   Record own, other;
   size_t bytes;
   char before[64];
-};
-
-struct Span {
-  const char *begin, *end;
-
-  bool holds(const void* address) const { return address >= begin && address < end; }
 };
 
 struct Worker {
@@ -94,6 +91,8 @@ struct Worker {
 
   Region* dynamic_shared = nullptr;
   std::vector<Region*> shared_regions;
+  std::map<std::pair<const SharedVariable*, size_t>, Region*>
+      shared_variables;  // With the size, should one be unloaded.
   SiteCache sites;
   std::array<Thread, max_block_threads> threads{};
   // A lane's accesses with stamps before warp_order[thread][lane] are in order for that thread.

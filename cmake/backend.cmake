@@ -11,6 +11,7 @@
 #   LOCKSTEP_VENDOR_HEADER_FOLDERS    the vendor's include folders, searched last
 #   LOCKSTEP_BACKEND_DEFINITIONS      macros for every file that includes <cuda_runtime.h>, without -D
 #   LOCKSTEP_BACKEND_LIBRARIES        what the host compiler links after Lockstep's libraries: paths and flags
+#   LOCKSTEP_OPENMP_LINK              optional: the flag that links the OpenMP library of the compiler for .cu files
 #   LOCKSTEP_RUNTIME_TARGET           optional: a shared library that implements the runtime
 
 if(NOT BACKEND MATCHES "^(cuda|hip|omp)$")
@@ -30,11 +31,7 @@ if(NOT BACKEND STREQUAL "hip")
   lockstep_generate_hip_spelling("${LOCKSTEP_GENERATED_HEADER_FOLDER}/lockstep/hip")
 endif()
 
-set(kernel_compiler "${LOCKSTEP_DEVICE_COMPILER}")
-if(LOCKSTEP_SIMD_COMPILER)
-  set(kernel_compiler "${LOCKSTEP_SIMD_COMPILER}")
-endif()
-execute_process(COMMAND "${kernel_compiler}" --version OUTPUT_VARIABLE version_text)
+execute_process(COMMAND "${LOCKSTEP_DEVICE_COMPILER}" --version OUTPUT_VARIABLE version_text)
 if(version_text MATCHES "release [0-9.]+, V([0-9.]+)")
   set(LOCKSTEP_DEVICE_COMPILER_VERSION "nvcc ${CMAKE_MATCH_1}")
 else()
@@ -53,4 +50,4 @@ target_include_directories(lockstep_backend INTERFACE "$<BUILD_INTERFACE:${LOCKS
 list(REMOVE_ITEM LOCKSTEP_VENDOR_HEADER_FOLDERS /usr/include)
 target_include_directories(lockstep_backend SYSTEM INTERFACE ${LOCKSTEP_VENDOR_HEADER_FOLDERS})
 target_compile_definitions(lockstep_backend INTERFACE ${LOCKSTEP_BACKEND_DEFINITIONS})
-target_link_libraries(lockstep_backend INTERFACE ${LOCKSTEP_RUNTIME_TARGET} ${LOCKSTEP_BACKEND_LIBRARIES})
+target_link_libraries(lockstep_backend INTERFACE ${LOCKSTEP_OPENMP_LINK} ${LOCKSTEP_RUNTIME_TARGET} ${LOCKSTEP_BACKEND_LIBRARIES})

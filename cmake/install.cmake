@@ -18,8 +18,8 @@ install(FILES "${PROJECT_BINARY_DIR}/package/toolchain.conf" DESTINATION lib/loc
 if(TARGET lockstep_forwarder)
   install(TARGETS lockstep_forwarder LIBRARY DESTINATION lib/lockstep)
 endif()
-if(TARGET lockstep_simd)
-  install(TARGETS lockstep_simd LIBRARY DESTINATION lib/lockstep)
+if(TARGET lockstep_cpu)
+  install(TARGETS lockstep_frontend lockstep_cpu LIBRARY DESTINATION lib/lockstep)
 endif()
 
 install(DIRECTORY core/include/ kernels/include/ tools/lockstep/include/ DESTINATION include)

@@ -16,10 +16,8 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   separate_arguments(host_flag UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
   list(FILTER host_flag INCLUDE REGEX "^-f(no-)?sanitize")
 
-  if(LOCKSTEP_SIMD_COMPILER)
-    set(simd_compiler "${LOCKSTEP_SIMD_COMPILER}")
-    set(simd_flag ${LOCKSTEP_SIMD_FLAGS})
-    set(simd_plugin "${library_folder}/lockstep/simd.so")
+  if(BACKEND STREQUAL "omp")
+    set(default_engine ${LOCKSTEP_ENGINE})
   endif()
   if(LOCKSTEP_CLANG_OPENMP)
     set(clang_openmp "${LOCKSTEP_CLANG_OPENMP}")
@@ -49,7 +47,7 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
 
   set(text "# How lockstep-cc compiles and links. A key that stands on several lines is a list.\n")
   foreach(key backend version style host_compiler host_flag device_compiler device_flag architecture_flag header_folder
-              system_header_folder definition link_flag simd_compiler simd_flag simd_plugin clang_openmp
+              system_header_folder definition link_flag default_engine clang_openmp
               clang_openmp_headers record_flag record_library)
     foreach(value IN LISTS ${key})
       string(APPEND text "${key}=${value}\n")

@@ -1,6 +1,7 @@
-// What the plugin makes of a kernel, and how the runtime calls it. The plugin spells these layouts out in IR.
+// What the compiler makes of a .cu file, and how the runtime calls it. The passes spell these layouts out in IR.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace lockstep::detail::simd {
@@ -65,9 +66,65 @@ struct CompiledKernel {
   uint32_t variant_count;
   uint32_t traits;
   uint64_t shared_bytes;
-
-  // For fibers, if the kernel spins or relies on lock step: one thread, which lets the others run at such places.
-  void (*run_yielding_thread)(const void* arguments);
 };
 
 }  // namespace lockstep::detail::simd
+
+namespace lockstep::detail {
+
+struct Kernel {
+  const char* name;
+  const void* stub;  // The address by which the program knows the kernel.
+
+  // The arguments are copied bit by bit into one buffer, each to its offset.
+  size_t parameter_count;
+  const size_t* parameter_sizes;
+  const size_t* parameter_offsets;
+  const bool* follows_pointer;  // For each: it is a pointer that the kernel may dereference.
+  size_t argument_bytes;
+  const char* parameter_types;  // A list in parentheses.
+
+  // Runs the threads of the current block in turn, from threadIdx on. Returns after the last, or after one that was
+  // parked, since another fiber has gone on with the rest.
+  void (*run_threads)(const void* arguments);
+
+  const simd::CompiledKernel* compiled;  // Null if its file was built for fibers.
+
+  size_t static_shared_bytes;
+  unsigned thread_limit;  // From __launch_bounds__, or zero.
+  bool is_checked;        // Built with --check.
+  bool may_wait;          // For another thread, other than at a barrier.
+};
+
+enum class VariableSpace : uint32_t { device, constant, managed };
+
+struct DeviceVariable {
+  const char* name;
+  const void* shadow;  // The host's variable of that name, by which the program knows it. Null if there is none.
+  void* storage;       // Device 0's. Every other device has a copy, which the runtime makes on first use.
+  size_t bytes;
+  VariableSpace space;
+  bool has_margins;
+};
+
+// With --check, so many unused bytes lie on either side of a device variable, for a stray access to land in.
+inline constexpr size_t variable_margin = 256;
+
+struct CompiledFile {
+  const Kernel* kernels;
+  size_t kernel_count;
+  const DeviceVariable* variables;
+  size_t variable_count;
+};
+
+// A __shared__ variable that has no place in a vectorised kernel's own memory.
+struct SharedVariable {
+  const char* name;
+  size_t bytes;
+  size_t alignment;
+};
+
+// What a thread tells lockstep_poll when it has passed a fence, and has read no value.
+inline constexpr uint64_t nothing_seen = UINT64_MAX;
+
+}  // namespace lockstep::detail

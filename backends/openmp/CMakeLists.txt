@@ -15,6 +15,7 @@ add_library(lockstep_runtime SHARED
   runtime/copies.cpp
   runtime/device.cpp
   runtime/events.cpp
+  runtime/files.cpp
   runtime/instruction_set.cpp
   runtime/ipc.cpp
   runtime/launch.cpp
@@ -30,6 +31,7 @@ add_library(lockstep_runtime SHARED
   runtime/rehearsal.cpp
   runtime/residency.cpp
   runtime/scheduler.cpp
+  runtime/shared_memory.cpp
   runtime/streams.cpp
   runtime/symbols.cpp
   runtime/team.cpp

@@ -1,4 +1,4 @@
-# Finds OpenMP and Boost.Context, and builds the CPU runtime. cmake/backend.cmake lists what this file sets.
+# Finds OpenMP, Boost.Context and LLVM, and builds the CPU runtime. cmake/backend.cmake lists what this file sets.
 
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(NOT OpenMP_CXX_FOUND)
@@ -15,19 +15,14 @@ if(NOT LOCKSTEP_BOOST_INCLUDE_DIR OR NOT LOCKSTEP_BOOST_CONTEXT)
                       "a cluster: module load Boost), or set -DBOOST_ROOT=/path/to/boost.")
 endif()
 
-set(LOCKSTEP_CPU_ARCH native CACHE STRING "The instruction set that kernels are compiled for, as -march takes it")
-set(LOCKSTEP_ARCHITECTURE_FLAGS -march=${LOCKSTEP_CPU_ARCH})
-include(CheckCXXCompilerFlag)
-string(MAKE_C_IDENTIFIER "LOCKSTEP_HAS_MARCH_${LOCKSTEP_CPU_ARCH}" has_march)
-check_cxx_compiler_flag(${LOCKSTEP_ARCHITECTURE_FLAGS} ${has_march})
-if(NOT ${has_march})
-  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} does not know -march=${LOCKSTEP_CPU_ARCH}. Set -DLOCKSTEP_CPU_ARCH to an "
-                      "instruction set that it knows, such as x86-64-v3.")
+set(LOCKSTEP_ENGINE simd CACHE STRING "What runs kernels on omp unless --engine is given: simd or fibers")
+set_property(CACHE LOCKSTEP_ENGINE PROPERTY STRINGS simd fibers auto)
+if(NOT LOCKSTEP_ENGINE MATCHES "^(auto|simd|fibers)$")
+  message(FATAL_ERROR "LOCKSTEP_ENGINE is '${LOCKSTEP_ENGINE}'. Set it to simd or fibers.")
 endif()
 
 set(LOCKSTEP_BACKEND_FOLDER openmp)
 set(LOCKSTEP_COMPILER_STYLE host)
-set(LOCKSTEP_DEVICE_COMPILER "${CMAKE_CXX_COMPILER}")
 # A large frame must touch its stack's guard page rather than jump over it, and CUDA code reads memory through pointers
 # of other types freely.
 set(LOCKSTEP_DEVICE_FLAGS -fstack-clash-protection -fno-strict-aliasing)
@@ -36,7 +31,22 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(LOCKSTEP_LIBRARY_FLAGS -mprefer-vector-width=512)
 endif()
 set(LOCKSTEP_BACKEND_HEADER_FOLDERS openmp/include common/include)
-set(LOCKSTEP_BACKEND_LIBRARIES ${OpenMP_CXX_LIBRARIES} -lpthread -ldl)
-include("${CMAKE_CURRENT_LIST_DIR}/omp_simd.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/omp_llvm.cmake")
+
+set(LOCKSTEP_CPU_ARCH native CACHE STRING "The instruction set that kernels are compiled for, as -march takes it")
+set(LOCKSTEP_ARCHITECTURE_FLAGS -march=${LOCKSTEP_CPU_ARCH})
+execute_process(COMMAND "${LOCKSTEP_DEVICE_COMPILER}" ${LOCKSTEP_ARCHITECTURE_FLAGS} -fsyntax-only -x c++ /dev/null
+                RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+if(status)
+  message(FATAL_ERROR "${LOCKSTEP_DEVICE_COMPILER} does not know -march=${LOCKSTEP_CPU_ARCH}. Set -DLOCKSTEP_CPU_ARCH to "
+                      "an instruction set that it knows, such as x86-64-v3.")
+endif()
+
+set(LOCKSTEP_BACKEND_LIBRARIES "${LOCKSTEP_SLEEF}" -lpthread -ldl)
+if(LOCKSTEP_CLANG_OPENMP)
+  # For the OpenMP code in a .cu file, where the host's compiler links. The library then serves g++'s code too, and the
+  # runtime's. It stands before the runtime, whose own calls would otherwise make every program need it.
+  set(LOCKSTEP_OPENMP_LINK "-Wl,--push-state,--as-needed,${LOCKSTEP_CLANG_OPENMP},--pop-state")
+endif()
 set(LOCKSTEP_RUNTIME_TARGET lockstep_runtime)
 add_subdirectory(backends/openmp)

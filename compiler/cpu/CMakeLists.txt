@@ -1,6 +1,7 @@
-# The clang plugin. It links no LLVM: the compiler that loads it has all of it.
-
 add_library(lockstep_passes OBJECT
+  ../passes/floats.cpp
+  ../passes/integers.cpp
+  ../passes/meaning.cpp
   analyse/hazards.cpp
   analyse/shapes.cpp
   analyse/strides.cpp
@@ -10,6 +11,16 @@ add_library(lockstep_passes OBJECT
   finish/optimise.cpp
   kernel.cpp
   layouts.cpp
+  lower/atomics.cpp
+  lower/checks.cpp
+  lower/globals.cpp
+  lower/kernels.cpp
+  lower/library_calls.cpp
+  lower/link.cpp
+  lower/pointers.cpp
+  lower/shared.cpp
+  lower/turns.cpp
+  lower/variables.cpp
   math_functions.cpp
   prepare/builtins.cpp
   prepare/inductions.cpp
@@ -40,16 +51,13 @@ add_library(lockstep_passes OBJECT
   widen/target.cpp
   widen/warp_operations.cpp
   widen/widener.cpp)
-target_include_directories(lockstep_passes PUBLIC "${PROJECT_SOURCE_DIR}")
-target_include_directories(lockstep_passes SYSTEM PUBLIC "${LOCKSTEP_LLVM_INCLUDE_DIR}")
-# clang has no sanitizer's runtime. The time goes into LLVM's own passes, so optimising these would only slow the build.
-target_compile_options(lockstep_passes PUBLIC -O0 -fno-rtti -fno-exceptions -fno-sanitize=all -fvisibility=hidden
-                                              -fvisibility-inlines-hidden)
-target_link_options(lockstep_passes PUBLIC -fno-sanitize=all)
-# Nearly all the time goes into reading LLVM's headers.
+target_link_libraries(lockstep_passes PUBLIC lockstep_plugin_options)
+# The time goes into LLVM's own passes, so optimising these would only slow the build.
+target_compile_options(lockstep_passes PUBLIC -O0)
+# Nearly all the build's time goes into reading LLVM's headers.
 set_target_properties(lockstep_passes PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14)
 
-add_library(lockstep_simd MODULE plugin.cpp)
-target_link_libraries(lockstep_simd PRIVATE lockstep_passes)
-set_target_properties(lockstep_simd PROPERTIES PREFIX "" OUTPUT_NAME simd
+add_library(lockstep_cpu MODULE plugin.cpp)
+target_link_libraries(lockstep_cpu PRIVATE lockstep_passes)
+set_target_properties(lockstep_cpu PROPERTIES PREFIX "" OUTPUT_NAME cpu
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/lockstep>")

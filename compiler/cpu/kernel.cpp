@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "analyse/hazards.hpp"
+#include "compiler/passes/meaning.hpp"
 #include "finish/passes.hpp"
 #include "layouts.hpp"
 #include "schedule/group.hpp"
@@ -29,19 +30,20 @@ class KernelCompiler {
   std::optional<std::string> compile(Function& flattened) {
     const Temporary scalar(copy_of(flattened));
     canonicalise_flow(*scalar);
-    keep_yielding_thread(*scalar);
     if (auto obstacle = find_obstacle(*scalar)) return obstacle;
 
     const Temporary thread(bind_builtins(*scalar));
     purify_math(*thread);
     forward_argument_copies(*thread);
     simplify(*thread);
+    meaning::trust_indices(*thread);
     unroll_over_private_arrays(*thread);
     canonicalise_flow(*thread);
     yield_in_spin_loops(*thread);
     shared_bytes_ = place_shared_variables(*thread);
     uint64_t private_bytes = place_private_arrays(*thread);
     simplify(*thread);
+    meaning::trust_indices(*thread);
     flatten_short_branches(*thread);
     private_bytes = read_rows_ahead(*thread, private_bytes);
     split_inductions(*thread);
@@ -73,8 +75,7 @@ class KernelCompiler {
             ? null
             : global(ConstantArray::get(ArrayType::get(variants_.front()->getType(), variants_.size()), variants_));
     return global(
-        ConstantStruct::getAnon({variants, number(variants_.size()), number(traits_), number(shared_bytes_, 64),
-                                 yielding_thread_ != nullptr ? yielding_thread_ : null}));
+        ConstantStruct::getAnon({variants, number(variants_.size()), number(traits_), number(shared_bytes_, 64)}));
   }
 
   const Report& report() const { return report_; }
@@ -84,18 +85,6 @@ class KernelCompiler {
     return ConstantInt::get(Type::getIntNTy(context_, bits), value);
   }
 
-  void keep_yielding_thread(Function& scalar) {
-    Temporary copy(copy_of(scalar));
-    yield_in_spin_loops(*copy);
-    // Under --as, fibers may have to run what a vector otherwise would.
-    const bool is_rehearsal = scalar.getParent()->getFunction("lockstep_rehearse_as") != nullptr;
-    const bool is_ranked = is_rehearsal && rank_meeting_places(*copy);
-    if (!is_ranked) yield_at_volatile_accesses(*copy);
-    if (is_ranked ||
-        any_of(instructions(*copy), [](const Instruction& step) { return primitive_of(step) == Primitive::yield; }))
-      yielding_thread_ = copy.release();
-  }
-
   void add_variant(const Regions& regions, GroupOptions options) {
     const GroupFunction group = build_group_function(regions, options, report_);
     // clang does not check what its plugins make.
@@ -103,7 +92,8 @@ class KernelCompiler {
       report_fatal_error("lockstep: the SIMD engine made invalid code for '" + Twine(readable_name(body_)) +
                          "'. --engine=fibers avoids it");
     }
-    group.function->setName(body_.getName() + "." + Twine(options.layout.row_lanes) + "x" + Twine(options.layout.rows));
+    group.function->setName(body_.getName().split('.').first + "." + Twine(options.layout.row_lanes) + "x" +
+                            Twine(options.layout.rows));
     set_aside(*group.function);
     if (group.keeps_frames) traits_ |= frame_per_warp;
     variants_.push_back(
@@ -117,20 +107,30 @@ class KernelCompiler {
   SmallVector<Constant*> variants_;
   uint32_t traits_ = 0;
   uint64_t shared_bytes_ = 0;
-  Function* yielding_thread_ = nullptr;
 };
 
 }  // namespace
 
-Constant* compile_kernel(Function& thread, const Function& body, bool is_single, Inliner& inliner,
-                         raw_ostream* explanation) {
-  KernelCompiler compiler(body);
+Constant* compile_kernel(Function& thread, bool is_single, Inliner& inliner, raw_ostream* explanation) {
+  KernelCompiler compiler(thread);
   const std::optional<std::string> obstacle =
-      is_single ? "__launch_bounds__ allows a block only one thread" : compiler.compile(inliner.flatten(thread, &body));
+      is_single ? "__launch_bounds__ allows a block only one thread" : compiler.compile(inliner.flatten(thread));
   if (explanation != nullptr) {
     compiler.report().print(obstacle ? "not vectorised, runs on fibers: " + *obstacle : "vectorised", *explanation);
   }
   return compiler.description(*thread.getParent());
+}
+
+Function* in_lock_step(Function& thread, Inliner& inliner) {
+  if (thread.getParent()->getFunction("lockstep_active_lanes") == nullptr) return nullptr;
+  Temporary copy(copy_of(inliner.flatten(thread)));
+  canonicalise_flow(*copy);
+  yield_in_spin_loops(*copy);
+  if (!rank_meeting_places(*copy)) return nullptr;
+  copy->removeFnAttr(Attribute::AlwaysInline);
+  copy->addFnAttr(Attribute::NoInline);
+  copy->addFnAttr(ranked);
+  return copy.release();
 }
 
 }  // namespace lockstep::detail::simd

@@ -1,7 +1,7 @@
 // The functions of C's math library that the passes know.
 #pragma once
 
-#include "llvm.hpp"
+#include "compiler/passes/llvm.hpp"
 
 namespace lockstep::detail::simd {
 

@@ -1,63 +1,109 @@
-// The clang pass plugin. Before any optimisation, it replaces each call of lockstep_compile_kernel (device/stub.hpp) by
-// what it has made of that kernel. It optimises that itself, after clang has dealt with the rest.
+// The pass plugin that makes one object of a .cu file's two sides. clang is compiling lockstep/backend/object.hpp for
+// the kernels' instruction set. Before it optimises anything, both sides join that module and the kernels are
+// vectorised. The plugin optimises vector code itself, after clang has dealt with the rest.
+#include <llvm/IRReader/IRReader.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/SourceMgr.h>
 #if __has_include(<llvm/Plugins/PassPlugin.h>)
 #include <llvm/Plugins/PassPlugin.h>
 #else
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
+#include "compiler/passes/meaning.hpp"
 #include "finish/passes.hpp"
-#include "kernel.hpp"
-#include "wrapping.hpp"
+#include "lower/lower.hpp"
 
-namespace lockstep::detail::simd {
+namespace lockstep::detail::lower {
 namespace {
 
-struct CompileKernels : PassInfoMixin<CompileKernels> {
+// NOLINTBEGIN(bugprone-throwing-static-initialization): so clang finds a plugin's options.
+cl::opt<std::string> host_file("lockstep-host"), device_file("lockstep-device");
+cl::opt<bool> vectorises("lockstep-vectorise"), explains("lockstep-explain"), checks("lockstep-check"),
+    rehearses("lockstep-rehearse"), is_relocatable("lockstep-relocatable");
+// NOLINTEND(bugprone-throwing-static-initialization)
+
+Options given_options() { return {vectorises, explains, checks, rehearses, is_relocatable}; }
+
+std::unique_ptr<Module> read_side(const std::string& file, LLVMContext& context) {
+  SMDiagnostic error;
+  std::unique_ptr<Module> side = parseIRFile(file, error, context);
+  if (side == nullptr) report_fatal_error("lockstep: cannot read '" + Twine(file) + "': " + error.getMessage(), false);
+  return side;
+}
+
+struct JoinSides : PassInfoMixin<JoinSides> {
   static bool isRequired() { return true; }
 
-  static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
-    Function* request = module.getFunction("lockstep_compile_kernel");
-    if (request == nullptr) return PreservedAnalyses::all();
-    SmallVector<CallInst*> calls;
-    for (User* user : request->users()) calls.push_back(cast<CallInst>(user));
-    Inliner inliner;
-    for (CallInst* call : reverse(calls)) {
-      auto* thread = cast<Function>(call->getArgOperand(0));
-      const auto* body = cast<Function>(call->getArgOperand(1));
-      const bool is_single = cast<ConstantInt>(call->getArgOperand(2))->isOne();
-      const bool explains = cast<ConstantInt>(call->getArgOperand(3))->isOne();
-      call->replaceAllUsesWith(compile_kernel(*thread, *body, is_single, inliner, explains ? &errs() : nullptr));
-      call->eraseFromParent();
+  static PreservedAnalyses run(Module& object, ModuleAnalysisManager&) {
+    const Options options = given_options();
+    std::unique_ptr<Module> device = read_side(device_file, object.getContext());
+    for (Function& function : *device) {
+      meaning::give_meaning(function);
+      if (options.checks) check_alignment_of_copies(function);
     }
+    redirect_library_calls(*device, options);
+    find_shared_variables(*device, options);
+    const std::vector<Variable> variables =
+        link_sides(object, read_side(host_file, object.getContext()), std::move(device), options);
+    object.getFunction(marks::launch)->setLinkage(GlobalValue::InternalLinkage);
+    const std::vector<Constant*> entries = lower_variables(object, variables, options);
+    define_file_table(object, lower_kernels(object, options), entries);
+    // The checker must see even the accesses that have no effect.
+    if (options.checks) lower_shared_variables(object);
     return PreservedAnalyses::none();
   }
 };
 
-struct FinishKernels : PassInfoMixin<FinishKernels> {
+struct TrustIndices : PassInfoMixin<TrustIndices> {
+  static PreservedAnalyses run(Function& function, FunctionAnalysisManager&) {
+    if (!is_device_code(function) || !meaning::trust_indices(function)) return PreservedAnalyses::all();
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
+
+struct FinishFunction : PassInfoMixin<FinishFunction> {
   static bool isRequired() { return true; }
 
   static PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
-    if (!take_back(function)) return PreservedAnalyses::all();
-    optimise(function, analyses);
-    widen_masks(function);
+    if (!is_device_code(function)) return PreservedAnalyses::all();
+    const bool is_vector = simd::take_back(function);
+    if (is_vector) simd::optimise(function, analyses);
+    // The checker gives the turns itself.
+    if (!is_vector && !checks) add_turns(function);
+    expand_atomics(function, given_options());
+    if (!checks) skip_copies_on_one_device(function);
+    if (is_vector) simd::widen_masks(function);
     return PreservedAnalyses::none();
   }
 };
 
+struct FinishObject : PassInfoMixin<FinishObject> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module& object, ModuleAnalysisManager&) {
+    if (!checks) note_waiting_kernels(object);
+    lower_shared_variables(object);
+    return PreservedAnalyses::none();
+  }
+};
+
+void add_passes(PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager& passes, OptimizationLevel) { passes.addPass(JoinSides()); });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager& passes, OptimizationLevel) { passes.addPass(TrustIndices()); });
+  // Later releases pass one more argument.
+  builder.registerOptimizerLastEPCallback([](ModulePassManager& passes, auto...) {
+    passes.addPass(createModuleToFunctionPassAdaptor(FinishFunction()));
+    passes.addPass(FinishObject());
+  });
+}
+
 }  // namespace
-}  // namespace lockstep::detail::simd
+}  // namespace lockstep::detail::lower
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "lockstep", "1", [](llvm::PassBuilder& builder) {
-            builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
-              passes.addPass(lockstep::detail::simd::CompileKernels());
-              passes.addPass(lockstep::detail::simd::WrapSignedOverflow());
-            });
-            // Later releases pass one more argument.
-            builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager& passes, auto...) {
-              passes.addPass(llvm::createModuleToFunctionPassAdaptor(lockstep::detail::simd::FinishKernels()));
-            });
-          }};
+  return {LLVM_PLUGIN_API_VERSION, "lockstep", "1", lockstep::detail::lower::add_passes};
 }

@@ -10,15 +10,13 @@ bool is_library_header(StringRef file) { return file.contains("/backends/openmp/
 
 }  // namespace
 
-std::string readable_name(const Value& function) { return demangle(function.getName()); }
+std::string readable_name(const Value& function) { return demangle(function.getName().split('.').first); }
 
-// The front end puts a kernel's body in a struct inside the kernel's stub.
 Report::Report(const Function& body) {
   if (const DISubprogram* source = body.getSubprogram()) {
     heading_ = (source->getFilename() + ":" + Twine(source->getLine()) + ": ").str();
   }
-  const std::string name = readable_name(body);
-  heading_ += "kernel '" + name.substr(0, name.find("::__lockstep_body")) + "': ";
+  heading_ += "kernel '" + readable_name(body) + "': ";
 }
 
 void Report::note(const Instruction& instruction, const Twine& text) {

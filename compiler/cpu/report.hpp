@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "llvm.hpp"
+#include "compiler/passes/llvm.hpp"
 
 namespace lockstep::detail::simd {
 

@@ -1,7 +1,7 @@
 // The form in which the passes hold a kernel: a function that runs one thread, and the runtime's calls within it.
 #pragma once
 
-#include "llvm.hpp"
+#include "compiler/passes/llvm.hpp"
 
 namespace lockstep::detail::simd {
 
@@ -78,7 +78,7 @@ bool is_local(const Value* pointer);
 // Whether it leads to the kernel's arguments, which never change.
 bool is_argument(const Value* pointer);
 
-// Whether it is the call that gives a __device__ variable's address on the running device. See device/symbols.hpp.
+// Whether it is the call that gives a __device__ variable's address on the running device. See lower/variables.cpp.
 bool is_device_copy(const Value* value);
 
 // A pointer that the kernel was given cannot lead into shared or private memory. One that it has loaded may.

@@ -1,18 +1,3 @@
-add_library(lockstep_rewriter STATIC
-  ../rewriter/launches.cpp
-  ../rewriter/lexer.cpp
-  ../rewriter/source.cpp
-  ../frontend/declarations.cpp
-  ../frontend/inlining.cpp
-  ../frontend/items.cpp
-  ../frontend/kernel_stub.cpp
-  ../frontend/nesting.cpp
-  ../frontend/rewrite.cpp
-  ../frontend/sides.cpp
-  ../frontend/symbol_uses.cpp
-  ../frontend/variables.cpp)
-target_include_directories(lockstep_rewriter PUBLIC "${PROJECT_SOURCE_DIR}")
-
 add_executable(lockstep_cc
   build.cpp
   build_nvcc.cpp
@@ -29,16 +14,17 @@ add_executable(lockstep_cc
   options.cpp
   options_files.cpp
   rehearsal.cpp
+  sides.cpp
   spelling.cpp
   stand_in.cpp
   system.cpp
   toolchain.cpp
   wrap.cpp)
-target_link_libraries(lockstep_cc PRIVATE lockstep_rewriter)
+target_link_libraries(lockstep_cc PRIVATE lockstep_dialect -pthread)
 set_target_properties(lockstep_cc PROPERTIES OUTPUT_NAME lockstep-cc)
 # Every kernel waits for these, and most of their build is reading the standard headers.
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
-  set_target_properties(lockstep_cc lockstep_rewriter PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(lockstep_cc PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
 set_property(GLOBAL PROPERTY LOCKSTEP_DRIVER "${PROJECT_BINARY_DIR}/bin/lockstep-cc")

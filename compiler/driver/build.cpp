@@ -56,8 +56,6 @@ void compile(const Toolchain& toolchain, const Options& options, const Input& in
   if (options.kernels.records) compilation.flags = recording_flags() + compilation.flags;
   compilation.dependency_flags = dependency_flags;
   compilation.kernels = options.kernels;
-  // CMake always gives this flag, and links with the C++ compiler.
-  compilation.is_linked_by_driver = !contains(options.kernels.nvcc_flags, "-forward-unknown-to-host-compiler");
   require_checker(toolchain, compilation);
   // hipcc takes any C++ file for HIP.
   compilation.is_hip = input.language == Language::hip || (input.language == Language::cpp && !options.names_language &&

@@ -33,7 +33,6 @@ struct Compilation {
   std::string source;
   std::string output;
   bool preprocess_only = false;
-  bool is_linked_by_driver = false;
   bool is_hip = false;     // By its name or by -x. Other files may show it by what they include.
   Words flags;             // As g++ spells them.
   Words dependency_flags;  // -MD and its kin, with -MF and -MT given.

@@ -1,6 +1,6 @@
 // The hip backend's pipeline: ROCm's clang, which sees rewritten copies of any files with split launch brackets.
 #include "compile.hpp"
-#include "compiler/rewriter/launches.hpp"
+#include "compiler/dialect/launches.hpp"
 #include "flags_macro.hpp"
 #include "host_compiler.hpp"
 #include "not_offered.hpp"
@@ -41,7 +41,7 @@ Words overlay_flags(const Words& command, const std::string& source, const Tempo
   for (const std::string& file : split_rule(read_file(rule))) {
     std::error_code error;
     if (!std::filesystem::is_regular_file(file, error)) continue;
-    const std::optional<std::string> joined = rewriter::join_launch_brackets(read_file(file));
+    const std::optional<std::string> joined = dialect::join_launch_brackets(read_file(file));
     if (!joined) continue;
     const std::string copy = folder.file("copy" + std::to_string(entries.size()));
     write_file(copy, *joined);

@@ -1,42 +1,28 @@
-// The omp backend's pipeline: preprocess, rewrite, and compile as plain C++.
+// The omp backend's pipeline. clang compiles the file to IR once for each side, and a third run makes one object of
+// both.
 #include <algorithm>
 #include <iostream>
-#include <utility>
 
 #include "compile.hpp"
-#include "compiler/frontend/rewrite.hpp"
-#include "compiler/frontend/sides.hpp"
-#include "compiler/rewriter/source.hpp"
 #include "flags_macro.hpp"
 #include "host_compiler.hpp"
 #include "instrument.hpp"
 #include "not_offered.hpp"
 #include "rehearsal.hpp"
+#include "sides.hpp"
 #include "spelling.hpp"
 
 namespace lockstep::detail::driver {
 namespace {
 
 // Why the file gets fibers, or nothing if it gets the SIMD engine.
-std::optional<std::string> reason_for_fibers(const Toolchain& toolchain, const Compilation& compilation) {
-  const KernelOptions& kernels = compilation.kernels;
+std::optional<std::string> reason_for_fibers(const Toolchain& toolchain, const KernelOptions& kernels) {
   if (kernels.checks) return "--check was given";
   if (kernels.engine == Engine::fibers) return "--engine=fibers was given";
-  std::optional<std::string> obstacle;
-  const bool uses_openmp = contains(compilation.flags, "-fopenmp");
-  if (toolchain.simd_compiler.empty()) {
-    obstacle =
-        "this Lockstep was built without the SIMD engine. Install clang-19, llvm-19-dev and libsleef-dev, and build it "
-        "again";
-  } else if (uses_openmp && !toolchain.simd_flags.empty() &&
-             (toolchain.clang_openmp.empty() || !compilation.is_linked_by_driver)) {
-    obstacle =
-        "with -fopenmp the SIMD engine needs LLVM's OpenMP library. Install libomp-19-dev and link with lockstep-cc, "
-        "or build with clang++, or move the OpenMP code to a .cpp file";
-  }
-  if (kernels.engine == Engine::simd && obstacle) throw std::runtime_error("--engine=simd: " + *obstacle);
-  if (!obstacle && !kernels.engine && kernels.debug) return "it is built for a debugger";
-  return obstacle;
+  if (kernels.engine == Engine::simd) return std::nullopt;
+  if (kernels.debug) return "it is built for a debugger";
+  if (toolchain.default_engine == "fibers") return "this Lockstep was built with LOCKSTEP_ENGINE=fibers";
+  return std::nullopt;
 }
 
 // lockstep-cc's own flags that decide how kernels run, and that the compiler never sees.
@@ -47,7 +33,6 @@ Words engine_flags(const KernelOptions& kernels, bool fibers) {
   return flags;
 }
 
-// The second step must not include the user's forced headers again.
 Words without_forced_headers(const Words& flags) {
   Words kept;
   for (size_t i = 0; i < flags.size(); ++i) {
@@ -60,110 +45,104 @@ Words without_forced_headers(const Words& flags) {
   return kept;
 }
 
-// Whether a flag, or any file that the line markers name, has the macro's name in it.
-bool may_test_architecture(std::string_view preprocessed, const Words& flags) {
-  const auto mentions = [](std::string_view text) { return text.find("CUDA_ARCH") != std::string_view::npos; };
-  std::set<std::string> files;
-  for (size_t line = 0; line != std::string_view::npos; line = preprocessed.find("\n# ", line + 1)) {
-    const std::string_view rest = preprocessed.substr(line + (line != 0));
-    if (const auto place = rewriter::read_line_marker(rest.substr(0, rest.find('\n')))) files.insert(place->file);
-  }
-  return std::any_of(flags.begin(), flags.end(), mentions) ||
-         std::any_of(files.begin(), files.end(), [&](const std::string& file) {
-           std::error_code error;
-           // After a #line, the name may be of no file.
-           return !starts_with(file, "<") && !ends_with(file, "//") &&
-                  (!std::filesystem::is_regular_file(file, error) || mentions(read_file(file)));
-         });
+// The kernels' instruction set, unless the user has named one for both sides.
+Words default_architecture(const Toolchain& toolchain, const Words& flags) {
+  const bool is_named = std::any_of(flags.begin(), flags.end(), [](const auto& flag) {
+    return starts_with(flag, "-march=") || starts_with(flag, "-mcpu=");
+  });
+  return is_named ? Words{} : toolchain.architecture_flags;
 }
 
-// The headers that only this side includes are dependencies too.
-std::string preprocess_for_device(const Toolchain& toolchain, const Compilation& compilation, const Words& preprocess,
-                                  const TemporaryFolder& folder) {
-  Words dependency_flags = compilation.dependency_flags;
-  const auto flag = std::find(dependency_flags.begin(), dependency_flags.end(), "-MF");
-  const std::string rules = flag != dependency_flags.end() ? std::exchange(flag[1], folder.file("rules")) : "";
-  const std::string output = folder.file("device.ii");
-  run_compiler(toolchain, preprocess + dependency_flags +
-                              Words{"-w", "-D__CUDA_ARCH__=" + cuda_arch(compilation.kernels), "-o", output});
-  std::error_code error;
-  if (std::filesystem::is_regular_file(rules, error)) write_file(rules, read_file(rules) + read_file(flag[1]));
-  return read_file(output);
+// Neither side is parsed for that instruction set, so that the two agree on every type.
+std::string vector_bytes_macro(const Toolchain& toolchain, const Words& flags, const TemporaryFolder& folder) {
+  Words command = Words{toolchain.device_compiler} + toolchain.device_flags;
+  std::copy_if(flags.begin(), flags.end(), std::back_inserter(command),
+               [](const std::string& flag) { return starts_with(flag, "-m") && flag != "-mllvm"; });
+  // If this fails, so will the compilation, which then says why.
+  run_into(command + Words{"-dM", "-E", "-x", "c", "/dev/null"}, folder.file("macros"));
+  const std::string macros = read_file(folder.file("macros"));
+  const auto has = [&](const char* macro) { return macros.find(macro) != std::string::npos; };
+  return std::string("-D__LOCKSTEP_VECTOR_BYTES__=") + (has(" __AVX512F__ ") ? "64" : has(" __AVX__ ") ? "32" : "16");
+}
+
+// What g++ and nvcc take, often with a warning, and clang by default does not.
+Words lenient_flags() {
+  return split(
+      "-Qunused-arguments -Wno-unknown-warning-option -Wno-vla-cxx-extension -Wno-c++11-narrowing -Wno-register "
+      "-Wno-psabi -Wno-reserved-user-defined-literal -Wno-enum-constexpr-conversion "
+      "-Wno-missing-template-arg-list-after-template-kw -Wno-c99-designator -Wno-reorder-init-list "
+      "-Wno-delayed-template-parsing-in-cxx20 -Wno-invalid-constexpr -Wno-undefined-internal",
+      " ");
+}
+
+// The passes give these their meaning, so clang must neither exploit nor report them.
+Words device_semantics() {
+  return split(
+      "-fno-finite-loops -fno-strict-return -fno-strict-float-cast-overflow -fno-wrapv -U_FORTIFY_SOURCE "
+      "-fno-builtin-fmin -fno-builtin-fminf -fno-builtin-fmax -fno-builtin-fmaxf "
+      "-fno-sanitize=shift,integer-divide-by-zero,float-cast-overflow,signed-integer-overflow",
+      " ");
+}
+
+Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool fibers, const Side& host,
+                 const Side& device) {
+  const std::string plugin = toolchain.plugin_folder / "cpu.so";
+  Words options{"-lockstep-host=" + host.module, "-lockstep-device=" + device.module};
+  if (!fibers) options += {"-lockstep-vectorise"};
+  if (kernels.explain) options += {"-lockstep-explain"};
+  if (kernels.checks) options += {"-lockstep-check"};
+  if (kernels.gpu != nullptr) options += {"-lockstep-rehearse"};
+  if (kernels.relocatable) options += {"-lockstep-relocatable"};
+  Words flags{"-fplugin=" + plugin, "-fpass-plugin=" + plugin};
+  for (const std::string& option : options) flags += {"-mllvm", option};
+  return flags;
 }
 
 }  // namespace
 
 void compile_for_host(const Toolchain& toolchain, const Compilation& compilation) {
+  const KernelOptions& kernels = compilation.kernels;
   const TemporaryFolder folder;
-  const std::optional<std::string> fibers = reason_for_fibers(toolchain, compilation);
-  const bool explain = compilation.kernels.explain;
-  if (fibers && explain) std::cerr << compilation.source << ": no kernel is vectorised: " << *fibers << '\n';
-  const bool clang = !fibers || is_clang(compilation.host_compiler);
+  const std::optional<std::string> fibers = reason_for_fibers(toolchain, kernels);
+  if (fibers && kernels.explain) std::cerr << compilation.source << ": no kernel is vectorised: " << *fibers << '\n';
+  if (contains(compilation.flags, "-fopenmp") && toolchain.clang_openmp.empty()) {
+    throw std::runtime_error(
+        "-fopenmp needs LLVM's OpenMP library here. Install libomp-19-dev, and build Lockstep again");
+  }
 
-  Words command = fibers ? Words{compilation.host_compiler} : Words{toolchain.simd_compiler} + toolchain.simd_flags;
-  command += nvcc_defaults(compilation) + toolchain.device_flags;
-  if (!fibers) {
-    command += {"-fpass-plugin=" + toolchain.simd_plugin, "-D__LOCKSTEP_SIMD__",
-                std::string("-D__LOCKSTEP_EXPLAIN__=") + (explain ? "true" : "false")};
-    if (explain) command += {"-gline-tables-only"};
-    command += wrapper_header_flags(compilation.host_compiler);
-  }
-  if (host_overflow_wraps(compilation)) {
-    // The plugin acts on this attribute once it has vectorised the kernels, which -fwrapv would slow.
-    command += fibers ? Words{"-fwrapv"} : Words{"-Xclang", "-default-function-attr", "-Xclang", "lockstep-wraps"};
-  }
-  const bool names_architecture = std::any_of(compilation.flags.begin(), compilation.flags.end(), [](const auto& flag) {
-    return starts_with(flag, "-march=") || starts_with(flag, "-mcpu=");
-  });
-  if (!names_architecture) command += toolchain.architecture_flags;
-  if (!compilation.kernels.contract) {
-    command += {"-ffp-contract=off"};
-  } else {
-    command += {clang ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=fast"};
-  }
-  if (clang) {
-    command +=
-        allow_unset_arguments() + Words{"-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-vla-cxx-extension"};
-  } else {
-    // For what the front end forces inline.
-    command += {"-fno-semantic-interposition", "-Wno-attributes"};
-  }
-  const bool checks = compilation.kernels.checks;
-  Words flags = flags_for_kernels(command.front(), compilation);
-  if (checks) flags += instrumenting_flags(command.front()) + Words{"-D__LOCKSTEP_CHECK__"};
+  const Words clang = Words{toolchain.device_compiler} + nvcc_defaults(compilation) + toolchain.device_flags +
+                      allow_unset_arguments() + (kernels.explain ? Words{"-gline-tables-only"} : Words{});
+  const Words given = flags_for_kernels(toolchain.device_compiler, compilation);
+  // g++'s run-time libraries lack these two, and its linker reads no IR.
+  Words flags = given + lenient_flags() + Words{"-fno-sanitize=vptr,function", "-fno-lto"};
+  if (kernels.checks) flags += instrumenting_flags(toolchain.device_compiler) + Words{"-D__LOCKSTEP_CHECK__"};
+  // As under nvcc, -O is for the host's code.
+  const Words optimisation = kernels.debug || kernels.checks ? Words{} : Words{"-O3"};
+  const Words contraction{kernels.contract ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
+  const Words architecture = default_architecture(toolchain, flags);
+
   // hipcc defines its macros before the first line.
   const bool is_hip = compilation.is_hip || includes_hip_runtime(toolchain, compilation.source, flags);
-  const std::string header = is_hip ? "hip/hip_runtime.h" : "cuda_runtime.h";
-  command += rehearsal_macros(compilation.kernels, is_hip);
+  Words headers =
+      toolchain.header_flags + wrapper_header_flags(compilation.host_compiler) + rehearsal_macros(kernels, is_hip);
+  headers += flags_macro(clang + architecture + contraction + given + engine_flags(kernels, fibers.has_value()));
+  headers += {vector_bytes_macro(toolchain, architecture + flags, folder), "-D__CUDACC__", "-include",
+              is_hip ? "hip/hip_runtime.h" : "cuda_runtime.h"};
+  if (!fibers) headers += {"-D__LOCKSTEP_SIMD__"};
 
-  const Words preprocess = command + toolchain.header_flags + Words{"-D__CUDACC__", "-include", header} + flags +
-                           flags_macro(command + flags + engine_flags(compilation.kernels, fibers.has_value())) +
-                           Words{"-E", "-x", "c++", compilation.source};
-  // The name ends up in the object's symbol table, so it is the same each time.
-  const std::string preprocessed = compilation.preprocess_only ? compilation.output : folder.file("kernels.ii");
-  run_compiler(toolchain, preprocess + compilation.dependency_flags + Words{"-o", preprocessed});
+  const Words wrapping = host_overflow_wraps(compilation) ? Words{"-fwrapv"} : Words{};
+  const Side host{"host", folder.file("host.bc"), clang + headers + Words{"-ffp-contract=off"} + wrapping + flags};
+  const Side device{"device", folder.file("device.bc"),
+                    clang + headers + contraction + flags + optimisation + device_semantics() +
+                        Words{"-w", "-D__CUDA_ARCH__=" + cuda_arch(kernels)}};
+  compile_sides(toolchain, compilation, host, device);
   if (compilation.preprocess_only) return;
 
-  std::string text = read_file(preprocessed);
-  if (may_test_architecture(text, compilation.flags)) {
-    text = frontend::merge_sides(text, preprocess_for_device(toolchain, compilation, preprocess, folder));
-  }
-  frontend::Options options;
-  options.drop_restrict = clang || checks;
-  options.checks = checks;
-  write_file(preprocessed, frontend::rewrite(text, options));
-
-  command += without_forced_headers(flags);
-  // Compilers hold these warnings back for what a macro wrote, and can no longer tell.
-  if (clang) {
-    command +=
-        {"-Wno-parentheses-equality",     "-Wno-self-assign",         "-Wno-gnu-line-marker", "-Wno-unused-value",
-         "-Wno-constant-logical-operand", "-Wno-tautological-compare"};
-  } else {
-    command += {"-Wno-misleading-indentation", "-Wno-tautological-compare"};
-  }
-  run_compiler(toolchain, command + Words{"-c", "-x", "c++-cpp-output", preprocessed, "-o", compilation.output});
-  if (checks) redirect_calls(compilation.output);
+  run_compiler(toolchain, clang + toolchain.header_flags + architecture + without_forced_headers(flags) + contraction +
+                              optimisation + pass_flags(toolchain, kernels, fibers.has_value(), host, device) +
+                              Words{"-w", "-include", "lockstep/backend/object.hpp", "-c", "-x", "c++", "/dev/null",
+                                    "-o", compilation.output});
+  if (kernels.checks) redirect_calls(compilation.output);
 }
 
 }  // namespace lockstep::detail::driver

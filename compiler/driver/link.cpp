@@ -123,8 +123,7 @@ void link(const Toolchain& toolchain, const Options& options, const Words& input
 
   Words command{compiler};
   // clang's OpenMP code needs LLVM's library. That serves g++'s code too, so long as it comes first.
-  if ((contains(options.host_flags, "-fopenmp") || contains(inputs, "-lgomp")) && !toolchain.clang_openmp.empty() &&
-      (toolchain.style == Style::clang_hip || (options.kernels.engine != Engine::fibers && !options.kernels.checks))) {
+  if ((contains(options.host_flags, "-fopenmp") || contains(inputs, "-lgomp")) && !toolchain.clang_openmp.empty()) {
     command += {"-Wl,--push-state,--no-as-needed", toolchain.clang_openmp, "-Wl,--pop-state",
                 "-Wl,-rpath," + fs::path(toolchain.clang_openmp).parent_path().string()};
   }

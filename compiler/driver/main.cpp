@@ -1,7 +1,6 @@
 // lockstep-cc: builds CUDA and HIP sources for the backend of the install that it belongs to.
 #include <iostream>
 
-#include "compiler/rewriter/source.hpp"
 #include "modes.hpp"
 #include "options_files.hpp"
 #include "recording.hpp"
@@ -34,7 +33,7 @@ Builds .cu, .hip, .cpp, .c, .o and .a files for this install's backend, with nvc
   --engine=simd|fibers        what runs kernels (omp backend)
   --explain                   say how each kernel was vectorised, or why not (omp backend)
   --as=a100|h100|mi250x       give the CPU device that GPU's properties, limits and lanes (omp backend)
-  -march=x86-64-v3            the CPU's instruction set, by default the building machine's (omp backend)
+  -march=x86-64-v3            the instruction set; by default kernels take the building machine's (omp backend)
   -arch, -gencode             NVIDIA targets; on other backends, the value of __CUDA_ARCH__
   --offload-arch=gfx90a       AMD targets (hip backend)
   -munsafe-fp-atomics         fast floating-point atomics (hip backend)
@@ -76,8 +75,6 @@ int main(int argc, char** argv) {
     return 0;
   } catch (const CommandFailed& failure) {
     return failure.status;
-  } catch (const lockstep::detail::rewriter::SourceError& error) {
-    std::cerr << error.what() << '\n';
   } catch (const std::exception& error) {
     std::cerr << "lockstep-cc: error: " << error.what() << '\n';
   }

@@ -85,7 +85,7 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
       return refuse(feature.name);
     }
   }
-  if (says("CUDA's headers need C++")) return line;
+  if (says("CUDA's headers need C++") || says(" is not offered on ")) return line;
   if (says("reference to __global__ function")) {
     return refuse("dynamic parallelism");
   }
@@ -109,15 +109,18 @@ std::optional<std::string> explain(const Toolchain& toolchain, const std::string
 
 }  // namespace
 
-void run_compiler(const Toolchain& toolchain, const Words& command) {
+CompilerOutcome try_compiler(const Words& command) {
   const TemporaryFolder folder;
   const std::string file = folder.file("messages");
   const int status =
       run_keeping_errors(isatty(STDERR_FILENO) != 0 ? command + Words{"-fdiagnostics-color=always"} : command, file);
-  const std::string messages = read_file(file);
-  const std::optional<std::string> line = status == 0 ? std::nullopt : explain(toolchain, messages);
-  std::cerr << (line ? *line + '\n' : messages);
-  if (status != 0) throw CommandFailed{status};
+  return {status, read_file(file)};
+}
+
+void pass_on(const Toolchain& toolchain, const CompilerOutcome& outcome) {
+  const std::optional<std::string> line = outcome.status == 0 ? std::nullopt : explain(toolchain, outcome.messages);
+  std::cerr << (line ? *line + '\n' : outcome.messages);
+  if (outcome.status != 0) throw CommandFailed{outcome.status};
 }
 
 void refuse_vendor_library(const Toolchain& toolchain, const std::string& name) {

@@ -5,8 +5,19 @@
 
 namespace lockstep::detail::driver {
 
-// Runs a compiler, and passes on its messages unless the first error comes from such a use.
-void run_compiler(const Toolchain& toolchain, const Words& command);
+struct CompilerOutcome {
+  int status;
+  std::string messages;
+};
+
+CompilerOutcome try_compiler(const Words& command);
+
+// Prints the messages, unless the first error comes from such a use. Throws CommandFailed if the compiler failed.
+void pass_on(const Toolchain& toolchain, const CompilerOutcome& outcome);
+
+inline void run_compiler(const Toolchain& toolchain, const Words& command) {
+  pass_on(toolchain, try_compiler(command));
+}
 
 // Throws if -lNAME would bring one of NVIDIA's libraries.
 void refuse_vendor_library(const Toolchain& toolchain, const std::string& name);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -16,13 +17,15 @@ namespace lockstep::detail::driver {
 namespace {
 
 bool echoing = false;
-volatile std::sig_atomic_t running_child = 0;
-volatile std::sig_atomic_t ending_signal = 0;
+std::atomic<pid_t> running_children[2];  // One for each side of a file.
+std::atomic<int> ending_signal{0};
 
-// The driver outlives its child, so that it can remove its temporary files.
+// The driver outlives its children, so that it can remove its temporary files.
 void pass_signal_on(int number) {
   ending_signal = number;
-  if (running_child != 0) kill(running_child, number);
+  for (const pid_t child : running_children) {
+    if (child != 0) kill(child, number);
+  }
 }
 
 void catch_ending_signals() {
@@ -44,10 +47,12 @@ std::runtime_error system_failure(const std::string& what, int code = errno) {
 
 int spawn_and_wait(const Words& command, const char* errors, bool output_too = false) {
   std::vector<char*> arguments;
+  std::string line;
   for (const std::string& word : command) {
     arguments.push_back(const_cast<char*>(word.c_str()));
-    if (echoing) std::cerr << shell_quoted(word) << (&word == &command.back() ? '\n' : ' ');
+    line += shell_quoted(word) + (&word == &command.back() ? '\n' : ' ');
   }
+  if (echoing) std::cerr << line;
   arguments.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
@@ -62,12 +67,14 @@ int spawn_and_wait(const Words& command, const char* errors, bool output_too = f
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw system_failure("cannot run '" + command[0] + "'", error);
 
-  running_child = child;
+  pid_t none = 0;
+  const bool is_first = running_children[0].compare_exchange_strong(none, child);
+  if (!is_first) running_children[1] = child;
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) throw system_failure("cannot wait for '" + command[0] + "'");
   }
-  running_child = 0;
+  running_children[is_first ? 0 : 1] = 0;
   if (ending_signal != 0) throw CommandFailed{128 + ending_signal};
   if (WIFSIGNALED(status)) throw std::runtime_error("'" + command[0] + "' ended: " + strsignal(WTERMSIG(status)));
   return WEXITSTATUS(status);

@@ -45,11 +45,8 @@ Toolchain load_toolchain() {
   toolchain.record_flag = single("record_flag");
   toolchain.record_library = single("record_library");
   toolchain.toolkit = file.parent_path() / "toolkit";
-  if (!settings["simd_compiler"].empty()) {
-    toolchain.simd_compiler = single("simd_compiler");
-    toolchain.simd_plugin = single("simd_plugin");
-    toolchain.simd_flags = settings["simd_flag"];
-  }
+  toolchain.plugin_folder = file.parent_path();
+  if (toolchain.style == Style::host) toolchain.default_engine = single("default_engine");
   if (!settings["clang_openmp"].empty()) toolchain.clang_openmp = single("clang_openmp");
   if (!settings["clang_openmp_headers"].empty()) toolchain.clang_openmp_headers = single("clang_openmp_headers");
   for (const std::string& folder : settings["header_folder"]) toolchain.header_flags += {"-I" + folder};

@@ -25,10 +25,9 @@ struct Toolchain {
   std::string clang_openmp;
   std::string clang_openmp_headers;
 
-  // Empty unless the SIMD engine was built.
-  std::string simd_compiler;
-  std::string simd_plugin;
-  Words simd_flags;
+  // On omp.
+  std::filesystem::path plugin_folder;
+  std::string default_engine;
 };
 
 // Reads the file that belongs to the running executable.

@@ -13,8 +13,4 @@ set(LOCKSTEP_CHECK ON)
 lockstep_add_test_program(planted addresses.cu block_races.cu divergence.cu grid_races.cu host.cu main.cu
                           peers.cu subtle.cu uninitialised.cu)
 lockstep_add_script_test(check_planted planted.sh ARGS $<TARGET_FILE:planted>)
-if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  set_tests_properties(check_planted PROPERTIES ENVIRONMENT LOCKSTEP_TEST_EXCEPT=^float4_)
-  lockstep_skip_test(check_misaligned_vectors "clang does not check the alignment of a copy of a struct")
-endif()
 lockstep_add_script_test(check_driver driver.sh ARGS $<TARGET_FILE:lockstep_cc>)

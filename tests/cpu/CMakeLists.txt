@@ -1,9 +1,6 @@
 # The SIMD engine: each pass on IR, then whole programs.
 
-if(NOT LOCKSTEP_SIMD_COMPILER)
-  if(BACKEND STREQUAL "omp")
-    lockstep_skip_test(simd "the SIMD engine was not built")
-  endif()
+if(NOT BACKEND STREQUAL "omp")
   return()
 endif()
 

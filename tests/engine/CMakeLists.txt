@@ -12,7 +12,7 @@ lockstep_add_test_program(warp_ops_on_64_lanes ../cases/warp_ops.cu)
 target_compile_options(warp_ops_on_64_lanes PRIVATE --as=mi250x)
 lockstep_add_output_test(engine_warp_ops_on_64_lanes TARGET warp_ops_on_64_lanes EXPECTED ../cases/warp_ops.expected)
 
-foreach(engine IN LISTS LOCKSTEP_ENGINES)
+foreach(engine simd fibers)
   lockstep_add_test_program(faults_${engine} faults.cu)
   target_link_libraries(faults_${engine} PRIVATE lockstep)
   target_compile_options(faults_${engine} PRIVATE -UNDEBUG --engine=${engine})

@@ -9,7 +9,7 @@ add_library(lockstep_record STATIC ${own} writing.cpp ../lockstep/run/digest.cpp
 if(NOT LOCKSTEP_RUNTIME_TARGET)
   target_sources(lockstep_record PRIVATE ../../backends/common/places/places.cpp)
 endif()
-target_include_directories(lockstep_record PRIVATE ../lockstep/include "${PROJECT_BINARY_DIR}/tools/lockstep")
+target_include_directories(lockstep_record PRIVATE "${PROJECT_SOURCE_DIR}" ../lockstep/include "${PROJECT_BINARY_DIR}/tools/lockstep")
 target_link_libraries(lockstep_record PUBLIC lockstep_backend PRIVATE $<BUILD_INTERFACE:lockstep::json>)
 target_compile_definitions(lockstep_record PRIVATE nlohmann=lockstep_nlohmann)
 add_library(lockstep::record ALIAS lockstep_record)

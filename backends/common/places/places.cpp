@@ -13,7 +13,6 @@
 #include <map>
 #include <mutex>
 #include <sstream>
-#include <utility>
 
 namespace lockstep::detail {
 namespace {
@@ -104,11 +103,9 @@ std::vector<Frame> frames_of(const Trace& trace) {
 
 std::string place_of(const Trace& trace) {
   std::string in_library, in_backend;
-  bool is_stub = false;
   for (const void* address : trace) {
     for (const Frame& frame : frames_at(address)) {
-      // A launch passes through its kernel's stub, which has the kernel's lines.
-      if (std::exchange(is_stub, lies_in(frame, {"/device/stub.hpp:"})) || frame.line.empty()) continue;
+      if (frame.line.empty()) continue;
       if (lies_in(frame, {"/backends/openmp/", "/backends/common/", "/backends/hip/", "/generated/lockstep/",
                           "/cuda_runtime.h:", "/include/hip/", "/include/c++/", "/usr/include/", "/sysdeps/",
                           "csu/libc-start.c:", "nptl/pthread_create.c:"})) {

@@ -4,7 +4,6 @@
 // The overloads are CUDA's and no more, so operands convert as under nvcc and a program can add its own.
 #pragma once
 
-#include "../../common/device/arithmetic.hpp"
 #include "../../common/device/bits.hpp"
 #include "../../common/device/vector_types.hpp"
 #include "builtins.hpp"
@@ -53,8 +52,6 @@ inline unsigned decrement(unsigned* address, unsigned limit) {
   return update(address, [=](unsigned old) { return old == 0 || old > limit ? limit : old - 1; });
 }
 
-// The checker's instrumentation does not see these instructions.
-#if defined(__clang__) && !defined(__LOCKSTEP_CHECK__)
 template <class T>
 inline T add_real(T* address, T value) {
   return __atomic_fetch_add(address, value, __ATOMIC_ACQ_REL);
@@ -67,25 +64,6 @@ template <class T>
 inline T raise(T* address, T value) {
   return __atomic_fetch_max(address, value, __ATOMIC_ACQ_REL);
 }
-#else
-// The sum must not fuse with a product in the caller's argument.
-template <class T>
-inline T add_real(T* address, T value) {
-  return update(address, [=](T old) { return rounding::add(old, value, rounding::Mode::rn); });
-}
-template <class T>
-inline T lower(T* address, T value) {
-  T old = load(address);
-  while (value < old && !replace(address, old, value)) continue;
-  return old;
-}
-template <class T>
-inline T raise(T* address, T value) {
-  T old = load(address);
-  while (value > old && !replace(address, old, value)) continue;
-  return old;
-}
-#endif
 
 // The __atomic builtins would send 16 bytes to libatomic, which programs do not link.
 #ifdef __x86_64__

@@ -7,7 +7,7 @@
 namespace lockstep::detail::fibers {
 namespace {
 
-constexpr unsigned warp_calls_per_turn = 1024;
+constexpr unsigned warp_calls_per_turn = 1024, most_rounds_waited = 64;
 
 template <class Visit>
 void for_each_lane(uint64_t lanes, Visit visit) {
@@ -83,6 +83,9 @@ void Block::complete_warp_calls(Wavefront& wavefront, WarpRequest* requests) {
     const uint64_t asking =
         lanes_where(waiting, [&](unsigned lane) { return requests[lane].call == WarpCall::active_lanes; });
     if (asking != 0) {
+      // Lanes that have only yielded may be on their way here, or may be waiting for these.
+      if (wavefront.yielded != 0 && ++wavefront.rounds_waited < most_rounds_waited) return;
+      wavefront.rounds_waited = 0;
       // The earliest place goes first, since its lanes may yet come to the others.
       uint64_t place = UINT64_MAX;
       for_each_lane(asking, [&](unsigned lane) { place = std::min(place, requests[lane].lanes); });

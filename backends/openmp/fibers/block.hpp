@@ -61,6 +61,7 @@ class Block {
   // Sets of lanes.
   struct Wavefront {
     uint64_t ready, at_barrier, at_warp_call, yielded;
+    unsigned rounds_waited;  // By lanes that ask which are active, for those that have yielded.
   };
 
   Wavefront& wavefront_of(unsigned thread) { return wavefronts_[thread >> lane_bits_]; }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "../device/synchronization.hpp"
+#include "../runtime/shared_memory.hpp"
 #include "block.hpp"
 #include "compiler/entry_points.hpp"
 #include "faults.hpp"
@@ -19,6 +20,9 @@ namespace {
 
 // All engines together keep to about a quarter of Linux's default number of mappings.
 constexpr unsigned stacks_per_process = 8192;
+
+// A thread lets the others run after so many looks at memory that may have changed.
+constexpr unsigned idleness_per_turn = 64;
 
 class FiberEngine;
 LOCKSTEP_PER_WORKER FiberEngine* engine = nullptr;
@@ -58,13 +62,27 @@ class FiberEngine final : public GuardedEngine {
   }
 
   void yield() {
-    if (++yields_ >= simd::yields_per_note * block_size()) {
-      yields_ = 0;
-      note_spinning();
-    }
+    count_idleness(idleness_per_turn);
+    take_turns();
+  }
+
+  void take_turns() {
+    if (vectorised_ != nullptr || block_size() == 1) return;
     const unsigned thread = prepare_to_park();
     block_.yield(thread);
     park(thread);
+  }
+
+  // A thread that sees the same value again is most likely waiting. One that sees new values may be, too.
+  void poll(uint64_t seen) {
+    if (vectorised_ != nullptr) return;
+    const unsigned idleness =
+        std::exchange(last_seen_, seen) == seen && seen != nothing_seen ? idleness_per_turn / 2 : 1;
+    count_idleness(idleness);
+    if (std::exchange(polling_thread_, thread_number()) != thread_number()) thread_idleness_ = 0;
+    if ((thread_idleness_ += idleness) < idleness_per_turn) return;
+    thread_idleness_ = 0;
+    take_turns();
   }
 
   [[noreturn]] void end_thread() {
@@ -87,6 +105,17 @@ class FiberEngine final : public GuardedEngine {
 
   static unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 
+  static unsigned thread_number() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
+
+  // The order of a block's threads must not depend on what the worker has run before.
+  void begin_block() { block_idleness_ = thread_idleness_ = last_seen_ = 0; }
+
+  void count_idleness(unsigned idleness) {
+    if ((block_idleness_ += idleness) < simd::yields_per_note * idleness_per_turn * block_size()) return;
+    block_idleness_ = 0;
+    note_spinning();
+  }
+
   cudaError_t enter(const Grid& grid, const std::function<void()>* vectorised) {
     report_faults_on_this_thread([](const void* address) {
       return Fault{engine->switcher_.is_overflow(address), engine->vectorised_ != nullptr};
@@ -98,6 +127,8 @@ class FiberEngine final : public GuardedEngine {
     blockDim = grid.threads;
     wavefront::size = grid.wavefront_lanes;
 
+    forget_shared_variables();
+    begin_block();
     engine = this;
     running_kernel = grid.kernel;
     running_grid = &grid;
@@ -110,13 +141,6 @@ class FiberEngine final : public GuardedEngine {
     return status_;
   }
 
-  void run_threads() const {
-    const simd::CompiledKernel* compiled = grid_->kernel->compiled;
-    if (compiled == nullptr || compiled->run_yielding_thread == nullptr)
-      return grid_->kernel->run_threads(grid_->arguments);
-    for_each_thread([&] { compiled->run_yielding_thread(grid_->arguments); });
-  }
-
   void run_fiber() {
     if (vectorised_ != nullptr) {
       (*vectorised_)();
@@ -124,7 +148,7 @@ class FiberEngine final : public GuardedEngine {
     }
     for (;;) {
       thread_was_parked = false;
-      run_threads();
+      grid_->kernel->run_threads(grid_->arguments);
       go_on();
     }
   }
@@ -151,6 +175,7 @@ class FiberEngine final : public GuardedEngine {
       }
     }
     threadIdx = {0, 0, 0};
+    begin_block();
     return true;
   }
 
@@ -158,7 +183,7 @@ class FiberEngine final : public GuardedEngine {
     if (thread_was_parked) return running_;
     if (!has_parked_) block_.begin(block_size(), wavefront::size);
     has_parked_ = true;
-    const unsigned thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+    const unsigned thread = thread_number();
     block_.mark_started(thread + 1);
     threads_[thread].index = threadIdx;
     // Where the loop goes on.
@@ -206,7 +231,8 @@ class FiberEngine final : public GuardedEngine {
   cudaError_t status_ = cudaSuccess;
   bool has_parked_ = false;  // Until a thread of the block has, block_ is not set up.
   unsigned running_ = 0;     // If thread_was_parked.
-  unsigned yields_ = 0;
+  unsigned block_idleness_ = 0, thread_idleness_ = 0, polling_thread_ = 0;
+  uint64_t last_seen_ = 0;
   uint3 unstarted_{};
   Block block_;
   std::array<Thread, max_block_threads> threads_{};
@@ -256,7 +282,16 @@ void wavefront::synchronize(uint64_t lanes) { current_engine().warp_call({WarpCa
 
 uint64_t wavefront::active_lanes() { return fibers::active_lanes_at(__builtin_return_address(0)); }
 
-// The plugin calls this where it knows the order of the places. See simd/prepare/reconvergence.cpp.
+// See compiler/cpu/lower/turns.cpp. A device variable's constructor runs outside any kernel.
+extern "C" void lockstep_poll(uint64_t seen) {
+  if (fibers::engine != nullptr) fibers::engine->poll(seen);
+}
+
+extern "C" void lockstep_take_turns() {
+  if (fibers::engine != nullptr) fibers::engine->take_turns();
+}
+
+// The passes call this where they know the order of the places. See compiler/cpu/prepare/reconvergence.cpp.
 extern "C" uint64_t lockstep_active_lanes_at(uint64_t rank) {
   return current_engine().warp_call({WarpCall::active_lanes, 0, rank, 0});
 }

@@ -18,16 +18,17 @@
 #include <time.h>
 
 #include <new>
+#include <type_traits>
 #include <utility>
 
 #include "../../common/device/nvcc_macros.hpp"
 #include "../device/builtins.hpp"
 #include "../device/check.hpp"
 #include "../device/images.hpp"
-#include "../device/instruction_set.hpp"
+#include "../device/launch.hpp"
 #include "../device/library.hpp"
-#include "../device/stub.hpp"
-#include "../device/symbols.hpp"
+#include "../device/repairs.hpp"
+#include "../device/spaces.hpp"
 #include "../device/synchronization.hpp"
 #endif
 
@@ -45,24 +46,9 @@ void** untyped(T* pointer) {
 // Fails a call of a function that a header defines.
 cudaError_t refuse_call(cudaError_t error);
 
-// Variable templates have no list of instances, so in a program with one, an unknown variable is taken to be one.
-void note_possible_symbol(const void* address, size_t bytes);
-
-// An array that is only declared has no size.
-template <class T>
-constexpr auto size_if_known(int) -> decltype(sizeof(T)) {
-  return sizeof(T);
-}
-template <class T>
-constexpr size_t size_if_known(long) {
-  return 0;
-}
-
 template <class T>
 const void* symbol(const T& variable) {
-  const void* address = untyped(__builtin_addressof(variable));
-  note_possible_symbol(address, size_if_known<T>(0));
-  return address;
+  return untyped(__builtin_addressof(variable));
 }
 
 }  // namespace detail
@@ -196,7 +182,7 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, 
 namespace lockstep {
 namespace detail {
 
-// The front end makes one of these of each <<<>>>.
+// The dialect pass makes one of these of each <<<>>>.
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 struct PerThreadLaunch : LaunchConfiguration {
   PerThreadLaunch(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = nullptr)

@@ -1,5 +1,7 @@
-// CUDA's specifiers. In a .cu file they pass through the preprocessor, and lockstep-cc's front end acts on them.
+// CUDA's specifiers. In a .cu file they pass through the preprocessor, and the dialect pass acts on them.
 #pragma once
+
+#include "../../common/device/toolkit_macros.h"
 
 #ifdef __CUDACC__
 #define __host__ __host__
@@ -8,6 +10,7 @@
 #define __shared__ __shared__
 #define __constant__ __constant__
 #define __managed__ __managed__
+#define __launch_bounds__(...) __attribute__((annotate("__launch_bounds__", __VA_ARGS__)))
 #else
 #define __host__
 #define __device__

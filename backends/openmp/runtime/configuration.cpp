@@ -1,8 +1,10 @@
-// Turns <<<>>> into cudaLaunchKernel. That lies in another file, so that the linker can put the recorder in between.
+// Turns <<<>>> into cudaLaunchKernel.
 #include <cstdio>
 #include <exception>
 
+#include "../device/launch.hpp"
 #include "api.hpp"
+#include "launch.hpp"
 #include "observer.hpp"
 
 using namespace lockstep::detail::runtime;
@@ -26,19 +28,21 @@ LaunchConfiguration::~LaunchConfiguration() {
   if (std::uncaught_exceptions() == 0) record_error(cudaErrorInvalidDeviceFunction);
 }
 
-void LaunchConfiguration::launch(const Kernel& kernel, void** arguments) {
+void LaunchConfiguration::launch(const void* stub, void** arguments, Launcher* launcher) {
   const LaunchConfiguration* taken = newest_configuration;
   if (taken == nullptr) {
-    std::fprintf(stderr, "lockstep: kernel '%s' was called without <<<grid, block>>>, and did not run.\n", kernel.name);
+    const Kernel* kernel = find_kernel(stub);
+    std::fprintf(stderr, "lockstep: kernel '%s' was called without <<<grid, block>>>, and did not run.\n",
+                 kernel != nullptr ? kernel->name : "?");
     record_error(cudaErrorMissingConfiguration);
     return;
   }
   newest_configuration = taken->outer_;
   const cudaError_t error =
-      cudaLaunchKernel(kernel.stub, taken->grid_, taken->block_, arguments, taken->shared_bytes_, taken->stream_);
+      launcher(stub, taken->grid_, taken->block_, arguments, taken->shared_bytes_, taken->stream_);
   // After a kernel has failed, every call returns that error.
-  if (error != cudaSuccess && observer != nullptr && !scheduler().is_stopping(current_device))
-    observer->note_failed_launch(kernel, error);
+  if (error == cudaSuccess || observer == nullptr || scheduler().is_stopping(current_device)) return;
+  if (const Kernel* kernel = find_kernel(stub)) observer->note_failed_launch(*kernel, error);
 }
 
 }  // namespace lockstep::detail

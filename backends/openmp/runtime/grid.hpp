@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <memory>
 
-#include "../device/kernel.hpp"
+#include "../device/file.hpp"
+#include "../include/driver_types.h"
+#include "compiler/entry_points.hpp"
 
 namespace lockstep::detail {
 
@@ -47,6 +49,15 @@ std::unique_ptr<Engine> make_engine(unsigned engine_count);
 // The kernel that the calling thread is inside, if any.
 extern LOCKSTEP_PER_WORKER const Kernel* running_kernel;
 extern LOCKSTEP_PER_WORKER const Grid* running_grid;
+
+struct Span {
+  const char *begin, *end;
+
+  bool holds(const void* address) const { return address >= begin && address < end; }
+};
+
+// Where the vectorised kernel that the calling thread last ran keeps its threads' variables.
+extern LOCKSTEP_PER_WORKER Span vector_frames;
 
 // Ends the block that the calling thread is inside, and with it the launch.
 [[noreturn]] void abandon_block(cudaError_t error);

@@ -3,6 +3,8 @@
 
 #include <cstdio>
 #include <cstring>
+
+#include "../device/file.hpp"
 #if defined(__x86_64__)
 #include <cpuid.h>
 #elif defined(__aarch64__)

@@ -1,6 +1,7 @@
 // The API for launching kernels and for their attributes.
 #include "launch.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
 #include <unordered_map>
@@ -32,6 +33,7 @@ struct KernelState {
 struct Kernels {
   std::mutex mutex;
   std::unordered_map<const void*, std::vector<KernelState>> by_stub;  // Then by device, as far as any has asked.
+  std::unordered_multimap<const void*, const Kernel*> spares;
 };
 
 template <class Use>
@@ -115,6 +117,37 @@ void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t sh
 
 }  // namespace
 
+void add_kernel(const Kernel& kernel) {
+  note_new_kernel();
+  Kernels& kernels = immortal<Kernels>();
+  const std::lock_guard lock(kernels.mutex);
+  std::vector<KernelState>& states = kernels.by_stub[kernel.stub];
+  states.empty() ? void(states.push_back({&kernel, std::nullopt})) : void(kernels.spares.emplace(kernel.stub, &kernel));
+}
+
+void remove_kernel(const Kernel& kernel) {
+  finish_launches_of(kernel);
+  Kernels& kernels = immortal<Kernels>();
+  const std::lock_guard lock(kernels.mutex);
+  const auto [first, end] = kernels.spares.equal_range(kernel.stub);
+  const auto spare = std::find_if(first, end, [&](const auto& entry) { return entry.second == &kernel; });
+  if (spare != end) {
+    kernels.spares.erase(spare);
+  } else if (first == end) {
+    kernels.by_stub.erase(kernel.stub);
+  } else {
+    for (KernelState& state : kernels.by_stub[kernel.stub]) state.kernel = first->second;
+    kernels.spares.erase(first);
+  }
+}
+
+const Kernel* find_kernel(const void* stub) {
+  Kernels& kernels = immortal<Kernels>();
+  const std::lock_guard lock(kernels.mutex);
+  const auto entry = kernels.by_stub.find(stub);
+  return entry != kernels.by_stub.end() ? entry->second.front().kernel : nullptr;
+}
+
 void reset_kernel_attributes(int device) {
   Kernels& kernels = immortal<Kernels>();
   const std::lock_guard lock(kernels.mutex);
@@ -128,30 +161,6 @@ void reset_kernel_attributes(int device) {
 using namespace lockstep::detail::runtime;
 
 namespace lockstep::detail {
-
-void register_kernel(const Kernel& kernel) {
-  note_new_kernel();
-  Kernels& kernels = immortal<Kernels>();
-  const std::lock_guard lock(kernels.mutex);
-  std::vector<KernelState>& states = kernels.by_stub[kernel.stub];
-  if (states.empty()) states.emplace_back();
-  for (KernelState& state : states) state.kernel = &kernel;
-}
-
-const Kernel* find_kernel(const void* stub) {
-  Kernels& kernels = immortal<Kernels>();
-  const std::lock_guard lock(kernels.mutex);
-  const auto entry = kernels.by_stub.find(stub);
-  return entry != kernels.by_stub.end() ? entry->second.front().kernel : nullptr;
-}
-
-void unregister_kernel(const Kernel& kernel) {
-  if (is_forked_child()) return;
-  finish_launches_of(kernel);
-  Kernels& kernels = immortal<Kernels>();
-  const std::lock_guard lock(kernels.mutex);
-  kernels.by_stub.erase(kernel.stub);
-}
 
 void set_wavefront_lanes(unsigned lanes) { wavefront_lanes = lanes; }
 

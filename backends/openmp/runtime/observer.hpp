@@ -28,6 +28,9 @@ class Observer {
   // Gives what frees the memory, for a stream to call.
   virtual std::function<void()> prepare_free(const void* begin) = 0;
 
+  virtual void note_variable(const DeviceVariable& variable) = 0;
+  virtual bool is_shared(const void* address) = 0;
+
   // The program asks to free memory.
   virtual void check_freed(const void* begin) = 0;
 

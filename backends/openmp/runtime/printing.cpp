@@ -9,9 +9,6 @@
 #include "grid.hpp"
 #include "lifetime.hpp"
 
-#undef NDEBUG  // For the declaration of __assert_fail.
-#include <cassert>
-
 namespace lockstep::detail {
 namespace {
 
@@ -65,18 +62,17 @@ void runtime::flush_device_output() {
   output.write();
 }
 
-int device_printf(const char* format, ...) {
+// The passes send device code's printf and assert here.
+extern "C" int lockstep_printf(const char* format, ...) {
   if (format == nullptr) return -1;
   va_list arguments;
   va_start(arguments, format);
-  const int result = running_kernel != nullptr ? count_arguments(format) : std::vprintf(format, arguments);
-  if (running_kernel != nullptr) append_output(format, arguments);
+  append_output(format, arguments);
   va_end(arguments);
-  return result;
+  return count_arguments(format);
 }
 
-void device_assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
-  if (running_kernel == nullptr) __assert_fail(condition, file, line, function);
+extern "C" void lockstep_assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
   std::fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line,
                function, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, condition);
   abandon_block(cudaErrorAssert);

@@ -69,11 +69,7 @@ class Residency::Resident {
 
 LOCKSTEP_PER_WORKER Residency::Resident* Residency::Resident::current = nullptr;
 
-bool may_need_residency(const Grid& grid) {
-  const simd::CompiledKernel* compiled = grid.kernel->compiled;
-  return grid.block_count() > 1 && grid.block_count() <= max_resident_blocks &&
-         (compiled == nullptr || compiled->run_yielding_thread != nullptr);
-}
+bool may_need_residency(const Grid& grid) { return grid.block_count() > 1 && grid.kernel->may_wait; }
 
 cudaError_t Residency::run(uint64_t block, Engine& engine, const std::atomic<bool>& stop) {
   {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "../device/symbols.hpp"
 #include "allocations.hpp"
 #include "api.hpp"
 #include "copies.hpp"
@@ -20,15 +19,15 @@ struct Symbols {
     size_t bytes;
     std::vector<char> initial;  // Empty for all zeros.
     unsigned registrations;     // An inline variable has one from each file.
-    bool is_managed;
+    VariableSpace space;
     std::map<int, char*> copies;  // By device.
   };
   using Entries = std::map<char*, Entry>;
 
   std::mutex mutex;
-  Entries entries;
-  std::vector<void*> memory_of_copies;  // Never freed: at exit a kernel may outlive its symbols.
-  std::atomic<bool> has_templates{false};
+  Entries entries;                        // By device 0's storage.
+  std::map<const void*, char*> storages;  // By the host's shadow.
+  std::vector<void*> memory_of_copies;    // Never freed: at exit a kernel may outlive its symbols.
   std::atomic<uint64_t> removals{0};
 };
 
@@ -49,23 +48,6 @@ Storage storage_of(const void* pointer) {
 }
 
 char* as_bytes(const volatile void* address) { return static_cast<char*>(const_cast<void*>(address)); }
-
-void add_symbol(char* begin, size_t bytes, MemoryKind kind) {
-  if (bytes == 0) return;
-  Symbols& symbols = immortal<Symbols>();
-  const std::lock_guard lock(symbols.mutex);
-  Symbols::Entry& entry = symbols.entries[begin];
-  if (entry.registrations++ != 0) return;
-  entry.bytes = bytes;
-  entry.is_managed = kind == MemoryKind::managed;
-  if (storage_of(begin) != Storage::zeroed) entry.initial.assign(begin, begin + bytes);
-  allocations().add({begin, bytes, kind, 0, true, nullptr, {0}});
-}
-
-void add_if_unlisted(const volatile void* address, size_t bytes) {
-  char* const begin = as_bytes(address);
-  if (!allocations().find(begin) && storage_of(begin) != Storage::other) add_symbol(begin, bytes, MemoryKind::device);
-}
 
 // As aligned as the variable happens to be, with the slack that an allocation has.
 char* allocate_copy(const char* variable, size_t bytes, int device) {
@@ -117,7 +99,7 @@ void initialise(char* begin, const Symbols::Entry& entry, int device) {
 
 char* copy_on(int device, Symbols::Entries::value_type& symbol) {
   auto& [variable, entry] = symbol;
-  if (device == 0 || entry.is_managed) return variable;
+  if (device == 0 || entry.space == VariableSpace::managed) return variable;
   if (const auto known = entry.copies.find(device); known != entry.copies.end()) return known->second;
   char* const begin = allocate_copy(variable, entry.bytes, device);
   entry.copies.emplace(device, begin);
@@ -136,11 +118,10 @@ char* find_copy(const volatile void* variable, int device) {
 // Spares a worker the lock, which it would take for each thread of a kernel on fibers.
 class RecentCopies {
  public:
-  char* find(const volatile void* variable, size_t unlisted_bytes, int device) {
+  char* find(const volatile void* variable, int device) {
     const uint64_t removals = immortal<Symbols>().removals.load(std::memory_order_relaxed);
     Line& line = lines_[reinterpret_cast<uintptr_t>(variable) % std::size(lines_)];
     if (line.variable == variable && line.device == device && line.removals == removals) return line.copy;
-    if (unlisted_bytes != 0) add_if_unlisted(variable, unlisted_bytes);
     line = {variable, device, removals, find_copy(variable, device)};
     return line.copy;
   }
@@ -156,16 +137,19 @@ class RecentCopies {
   Line lines_[251] = {};
 };
 
-Allocation find_symbol(const void* symbol) {
-  const std::optional<Allocation> allocation = allocations().find(symbol);
-  if (!allocation || !allocation->is_symbol || allocation->begin != symbol) throw Failure{cudaErrorInvalidSymbol};
+Allocation find_symbol(const void* shadow) {
+  Symbols& symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  const auto storage = symbols.storages.find(shadow);
+  const auto allocation = storage != symbols.storages.end() ? allocations().find(storage->second) : std::nullopt;
+  if (!allocation) throw Failure{cudaErrorInvalidSymbol};
   return *allocation;
 }
 
 char* symbol_range(const void* symbol, size_t offset, size_t bytes) {
   const Allocation allocation = find_symbol(symbol);
   require(bytes == 0 || (offset <= allocation.bytes && bytes <= allocation.bytes - offset));
-  return find_copy(symbol, current_device) + (bytes != 0 ? offset : 0);
+  return find_copy(allocation.begin, current_device) + (bytes != 0 ? offset : 0);
 }
 
 void require_direction(cudaMemcpyKind kind, cudaMemcpyKind with_host) {
@@ -193,13 +177,55 @@ cudaError_t copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t 
 
 }  // namespace
 
+void add_symbol(const DeviceVariable& variable) {
+  if (variable.bytes == 0) return;
+  if (observer != nullptr) observer->note_variable(variable);
+  Symbols& symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  char* const begin = as_bytes(variable.storage);
+  if (variable.shadow != nullptr) symbols.storages.emplace(variable.shadow, begin);
+  Symbols::Entry& entry = symbols.entries[begin];
+  if (entry.registrations++ != 0) return;
+  entry.bytes = variable.bytes;
+  entry.space = variable.space;
+  if (storage_of(begin) != Storage::zeroed) entry.initial.assign(begin, begin + entry.bytes);
+  const MemoryKind kind = entry.space == VariableSpace::managed ? MemoryKind::managed : MemoryKind::device;
+  allocations().add({begin, entry.bytes, kind, 0, true, nullptr, {0}});
+}
+
+void remove_symbol(const DeviceVariable& variable) {
+  Symbols& symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  const auto entry = symbols.entries.find(as_bytes(variable.storage));
+  if (entry == symbols.entries.end() || --entry->second.registrations != 0) return;
+  allocations().remove(entry->first);
+  for (const auto& [device, copy] : entry->second.copies) allocations().remove(copy);
+  ++symbols.removals;
+  symbols.storages.erase(variable.shadow);
+  symbols.entries.erase(entry);
+}
+
+bool is_in_constant_symbol(const void* pointer) {
+  const std::optional<Allocation> allocation = allocations().find(pointer);
+  if (!allocation || !allocation->is_symbol) return false;
+  Symbols& symbols = immortal<Symbols>();
+  const std::lock_guard lock(symbols.mutex);
+  return std::any_of(symbols.entries.begin(), symbols.entries.end(), [&](const auto& symbol) {
+    const auto& [storage, entry] = symbol;
+    const auto copy = entry.copies.find(allocation->home.device);
+    return entry.space == VariableSpace::constant &&
+           allocation->begin == (copy != entry.copies.end() ? copy->second : storage);
+  });
+}
+
 // A managed variable is the other devices' too.
 void reset_symbols(int device) {
   Symbols& symbols = immortal<Symbols>();
   const std::lock_guard lock(symbols.mutex);
   for (auto& symbol : symbols.entries) {
     const Symbols::Entry& entry = symbol.second;
-    const bool is_own = entry.is_managed ? device_count() == 1 : device == 0 || entry.copies.count(device) != 0;
+    const bool is_own =
+        entry.space == VariableSpace::managed ? device_count() == 1 : device == 0 || entry.copies.count(device) != 0;
     if (is_own) initialise(copy_on(device, symbol), entry, device);
   }
 }
@@ -210,33 +236,11 @@ using namespace lockstep::detail::runtime;
 
 namespace lockstep::detail {
 
-Symbol::Symbol() { immortal<Symbols>().has_templates = true; }
-
-void Symbol::add(size_t bytes, bool managed) {
-  add_symbol(as_bytes(address_), bytes, managed ? MemoryKind::managed : MemoryKind::device);
-}
-
-// A library may be unloaded.
-Symbol::~Symbol() {
-  if (is_forked_child()) return;
-  Symbols& symbols = immortal<Symbols>();
-  const std::lock_guard lock(symbols.mutex);
-  const auto entry = symbols.entries.find(as_bytes(address_));
-  if (entry == symbols.entries.end() || --entry->second.registrations != 0) return;
-  allocations().remove(entry->first);
-  for (const auto& [device, copy] : entry->second.copies) allocations().remove(copy);
-  ++symbols.removals;
-  symbols.entries.erase(entry);
-}
-
-void note_possible_symbol(const void* address, size_t bytes) {
-  if (immortal<Symbols>().has_templates && !is_forked_child()) add_if_unlisted(address, bytes);
-}
-
-void* device_copy(const volatile void* variable, size_t unlisted_bytes) noexcept {
+// The running kernel's copy. The passes call this for each variable that a function uses.
+extern "C" void* lockstep_device_copy(const void* variable) noexcept {
   if (!has_several_devices || running_kernel == nullptr) return as_bytes(variable);
   try {
-    return per_thread<RecentCopies>().find(variable, unlisted_bytes, running_grid->device);
+    return per_thread<RecentCopies>().find(variable, running_grid->device);
   } catch (const std::exception&) {
     give_up("there is no memory for another device's copy of a __device__ variable. Lower LOCKSTEP_DEVICES");
   }

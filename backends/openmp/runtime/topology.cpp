@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 
-#include "../device/symbols.hpp"
 #include "lifetime.hpp"
 
 namespace lockstep::detail {

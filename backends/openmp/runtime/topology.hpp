@@ -6,6 +6,13 @@
 #include "../device/builtins.hpp"
 #include "../include/driver_types.h"
 
+namespace lockstep::detail {
+
+// Set before any kernel runs. Device code asks for a variable's copy only if it is.
+extern bool has_several_devices LOCKSTEP_NAMED(has_several_devices);
+
+}  // namespace lockstep::detail
+
 namespace lockstep::detail::runtime {
 
 // A bit for each device.

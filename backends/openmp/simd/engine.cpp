@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "../fibers/engine.hpp"
+#include "../runtime/shared_memory.hpp"
 #include "plan.hpp"
 
 namespace lockstep::detail {
@@ -68,13 +69,15 @@ class SimdEngine final : public Engine {
     if (keeps_frames) blocks = std::min(blocks, frame_bytes_per_group / (warps_per_block * variant->frame_bytes + 1));
     blocks = std::max<size_t>(blocks, 1);
 
-    void* frames = frames_.reserve((keeps_frames ? blocks * warps_per_block : 1) * variant->frame_bytes);
-    void* shared = shared_.reserve(kernel.shared_bytes);
-    if (frames == nullptr || shared == nullptr) {
+    const size_t frame_bytes = (keeps_frames ? blocks * warps_per_block : 1) * variant->frame_bytes;
+    char* frames = static_cast<char*>(frames_.reserve(frame_bytes));
+    if (frames == nullptr) {
       std::fprintf(stderr, "lockstep: kernel '%s': no memory for its threads' variables.\n", grid.kernel->name);
       return cudaErrorLaunchOutOfResources;
     }
     const auto run_groups = [&] {
+      vector_frames = {frames, frames + frame_bytes};
+      void* shared = reserve_shared(kernel.shared_bytes);
       void* dynamic_shared = dynamic_shared_memory();
       const dim3 size = grid.blocks, threads = grid.threads;
       const uint64_t row = first / size.x;
@@ -105,7 +108,7 @@ class SimdEngine final : public Engine {
 
  private:
   std::unique_ptr<fibers::GuardedEngine> fibers_;
-  Workspace frames_, shared_;
+  Workspace frames_;
   WarpTable one_block_, whole_group_, part_of_group_;
 };
 

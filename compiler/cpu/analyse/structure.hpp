@@ -4,7 +4,7 @@
 // as a whole. Running each node, and then its children in order, runs every block after all those that lead to it.
 #pragma once
 
-#include "../llvm.hpp"
+#include "compiler/passes/llvm.hpp"
 
 namespace lockstep::detail::simd {
 

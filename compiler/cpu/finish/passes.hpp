@@ -3,7 +3,7 @@
 
 #include <llvm/IR/PassManager.h>
 
-#include "../llvm.hpp"
+#include "compiler/passes/llvm.hpp"
 
 namespace lockstep::detail::simd {
 

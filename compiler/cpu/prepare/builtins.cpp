@@ -13,11 +13,6 @@ const GlobalVariable* variable_at(const Value* value) {
   return dyn_cast<GlobalVariable>(call->getArgOperand(0));
 }
 
-void replace(Instruction& instruction, Value* value) {
-  instruction.replaceAllUsesWith(value);
-  instruction.eraseFromParent();
-}
-
 // Code may copy a built-in variable or take its address, so each becomes a private variable, which SROA dissolves.
 void bind_variable(Function& thread, StringRef name, unsigned input) {
   IRBuilder<> builder(&thread.getEntryBlock().front());
@@ -28,19 +23,6 @@ void bind_variable(Function& thread, StringRef name, unsigned input) {
   for (Instruction* instruction : instructions_of(thread)) {
     const GlobalVariable* variable = variable_at(instruction);
     if (variable != nullptr && variable->getName() == name) replace(*instruction, copy);
-  }
-}
-
-// The front end makes `extern __shared__` a thread-local reference, which is bound on first use.
-void bind_dynamic_shared(Function& thread) {
-  Argument* memory = thread.getArg(dynamic_shared_memory);
-  SmallPtrSet<const GlobalVariable*, 4> references;
-  for (const StoreInst* store : instructions_of<StoreInst>(thread)) {
-    if (store->getValueOperand() == memory) references.insert(variable_at(store->getPointerOperand()));
-  }
-  references.erase(nullptr);
-  for (LoadInst* load : instructions_of<LoadInst>(thread)) {
-    if (references.contains(variable_at(load->getPointerOperand()))) replace(*load, memory);
   }
 }
 
@@ -62,7 +44,6 @@ void bind_primitive(CallInst& call) {
 
 // At the start, all lanes share the call, and it can leave the loop over the warps.
 void hoist_device_copy(CallInst& call) {
-  call.getCalledFunction()->setSpeculatable();
   if (all_of(call.args(), [](const Value* argument) { return isa<Constant>(argument); })) {
     BasicBlock& entry = call.getFunction()->getEntryBlock();
     if (call.getParent() != &entry) call.moveBefore(entry, entry.getTerminator()->getIterator());
@@ -103,29 +84,22 @@ Function* call_and_inline(Function& callee, function_ref<SmallVector<Value*>(IRB
   return thread;
 }
 
-bool may_use_thread_locals(const Function& function, SmallPtrSetImpl<const Function*>& seen) {
+bool may_use_shared_variables(const Function& function, SmallPtrSetImpl<const Function*>& seen) {
   return seen.insert(&function).second && any_of(instructions(function), [&](const Instruction& instruction) {
            const auto* call = dyn_cast<CallBase>(&instruction);
            const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-           return variable_at(&instruction) != nullptr || (callee != nullptr && may_use_thread_locals(*callee, seen));
+           const GlobalVariable* variable = variable_at(&instruction);
+           return (variable != nullptr && !variable->isDeclaration()) ||
+                  (callee != nullptr && may_use_shared_variables(*callee, seen));
          });
 }
 
-bool callee_may_use_thread_locals(Function& thread) {
+bool callee_may_use_shared_variables(Function& thread) {
   SmallPtrSet<const Function*, 8> seen;
   return any_of(instructions_of<CallBase>(thread), [&](const CallBase* call) {
     const Function* callee = call->getCalledFunction();
-    return callee != nullptr && !callee->isDeclaration() && may_use_thread_locals(*callee, seen);
+    return callee != nullptr && !callee->isDeclaration() && may_use_shared_variables(*callee, seen);
   });
-}
-
-// A variable that needs initialising has a guard, which must outlive the block.
-bool is_plain_shared(const GlobalVariable& variable) {
-  const StringRef name = variable.getName();
-  const Module& module = *variable.getParent();
-  return variable.hasInitializer() && variable.getInitializer()->isNullValue() && name != "__tls_guard" &&
-         !name.starts_with("_ZGV") && !variable.getValueType()->isPointerTy() &&
-         module.getNamedValue(("_ZGV" + name.drop_front(std::min<size_t>(2, name.size()))).str()) == nullptr;
 }
 
 }  // namespace
@@ -139,7 +113,6 @@ Function* bind_builtins(Function& flattened) {
   bind_variable(*thread, "gridDim", grid_size);
   for (CallInst* call : instructions_of<CallInst>(*thread)) bind_primitive(*call);
   for (CallInst* call : instructions_of<CallInst>(*thread)) pass_builtins(*call);
-  bind_dynamic_shared(*thread);
   simplify(*thread);
   bind_origins(*thread);
   return thread;
@@ -147,13 +120,13 @@ Function* bind_builtins(Function& flattened) {
 
 uint64_t place_shared_variables(Function& thread) {
   // Such a function would look for them where they were.
-  if (callee_may_use_thread_locals(thread)) return 0;
+  if (callee_may_use_shared_variables(thread)) return 0;
   IRBuilder<> builder(&thread.getEntryBlock().front());
   DenseMap<const GlobalVariable*, Value*> places;
   uint64_t size = 0;
   for (Instruction* instruction : instructions_of(thread)) {
     const GlobalVariable* variable = variable_at(instruction);
-    if (variable == nullptr || !is_plain_shared(*variable)) continue;
+    if (variable == nullptr || variable->isDeclaration()) continue;
     Value*& place = places[variable];
     if (place == nullptr) {
       size = alignTo(size, std::max(Align(64), variable->getAlign().valueOrOne()));

@@ -17,25 +17,7 @@ bool is_only_a_hint(const Instruction& instruction) {
   return intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic() && intrinsic->use_empty();
 }
 
-void drop_host_bodies(Function& function) {
-  for (CallInst* call : instructions_of<CallInst>(function)) {
-    if (call->getCalledOperand()->getName() != "lockstep_in_kernel") continue;
-    call->replaceAllUsesWith(ConstantInt::getTrue(call->getType()));
-    call->eraseFromParent();
-  }
-}
-
-// A call that is made once for a group of blocks costs less than a test at each use of a __device__ variable.
-void always_find_device_copies(Function& function) {
-  for (LoadInst* load : instructions_of<LoadInst>(function)) {
-    if (load->getPointerOperand()->getName() != "lockstep_has_several_devices") continue;
-    load->replaceAllUsesWith(ConstantInt::get(load->getType(), 1));
-    load->eraseFromParent();
-  }
-}
-
-// Device code throws nothing.
-Function* copy_for_device(Function& function) {
+Function* copy_to_inline(Function& function) {
   ValueToValueMapTy map;
   Function* copy = CloneFunction(&function, map);
   copy->setLinkage(Function::InternalLinkage);
@@ -43,14 +25,13 @@ Function* copy_for_device(Function& function) {
   copy->removeFnAttr(Attribute::OptimizeNone);
   // Inlining would turn these into promises that know nothing of other threads.
   for (Argument& parameter : copy->args()) parameter.removeAttr(Attribute::NoAlias);
+  // A function of the host's that both sides may call has been compiled with exceptions.
   for (InvokeInst* invoke : instructions_of<InvokeInst>(*copy)) changeToCall(invoke);
-  drop_host_bodies(*copy);
-  always_find_device_copies(*copy);
   removeUnreachableBlocks(*copy);
   copy->setPersonalityFn(nullptr);
   for (Instruction* instruction : instructions_of(*copy)) {
     instruction->dropDbgRecords();
-    // clang calls a constructor, or what initialises a thread-local variable, by an alias.
+    // clang calls a constructor by an alias.
     if (auto* call = dyn_cast<CallBase>(instruction))
       call->setCalledOperand(call->getCalledOperand()->stripPointerCastsAndAliases());
     if (primitive_of(*instruction) != Primitive::none) cast<CallBase>(instruction)->setConvergent();
@@ -72,7 +53,7 @@ Inliner::~Inliner() {
   for (const auto& [original, copy] : copies_) copy->eraseFromParent();
 }
 
-bool Inliner::inline_call(CallBase& call, const Function* body) {
+bool Inliner::inline_call(CallBase& call) {
   Function* callee = call.getCalledFunction();
   if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() || callee->isVarArg() ||
       primitive_of(callee) != Primitive::none || is_for_one_lane(callee)) {
@@ -84,7 +65,7 @@ bool Inliner::inline_call(CallBase& call, const Function* body) {
   if (recursive_.contains(callee)) return false;
   // The outermost function that hides the type is the one to call lane by lane.
   const bool shows_long_double = any_of(callee->getFunctionType()->subtypes(), is_long_double);
-  if (callee != body && !shows_long_double && uses_long_double(copy)) return false;
+  if (!shows_long_double && uses_long_double(copy)) return false;
 
   call.setCalledFunction(&copy);
   for (unsigned index = 0; index < call.arg_size(); ++index) call.removeParamAttr(index, Attribute::NoAlias);
@@ -94,9 +75,9 @@ bool Inliner::inline_call(CallBase& call, const Function* body) {
   return false;
 }
 
-Function& Inliner::flatten(Function& function, const Function* body) {
+Function& Inliner::flatten(Function& function) {
   if (Function* known = copies_.lookup(&function)) return *known;
-  Function* copy = copies_[&function] = copy_for_device(function);
+  Function* copy = copies_[&function] = copy_to_inline(function);
   in_progress_.insert(&function);
   // A call through a parameter may become a direct one once its function has been inlined.
   for (unsigned round = 0; round < 8; ++round) {
@@ -107,7 +88,7 @@ Function& Inliner::flatten(Function& function, const Function* body) {
       if (size >= most_inlined_instructions) size = copy->getInstructionCount();
       if (size >= most_inlined_instructions) break;
       const Function* callee = call->getCalledFunction();
-      if (!inline_call(*call, body)) continue;
+      if (!inline_call(*call)) continue;
       size += copies_.lookup(callee)->getInstructionCount();
       changed = true;
     }

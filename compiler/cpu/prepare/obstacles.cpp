@@ -17,9 +17,8 @@ bool is_harmless(const Function& function) {
   const StringRef name = function.getName();
   // Each lane would wait for the first one to finish the initialisation.
   if (name.starts_with("__cxa_guard")) return false;
-  const StringRef prefixes[] = {
-      "lockstep_", "__ubsan_", "__cxa_thread_atexit", "clock", "sincos", "remquo", "nan", "__mulsc3", "__muldc3",
-      "__divsc3",  "__divdc3"};
+  const StringRef prefixes[] = {"lockstep_", "__ubsan_", "clock",    "sincos",   "remquo",
+                                "nan",       "__mulsc3", "__muldc3", "__divsc3", "__divdc3"};
   if (function.isIntrinsic() || math_function_of(&function) != nullptr ||
       any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); })) {
     return true;
@@ -31,9 +30,8 @@ bool is_harmless(const Function& function) {
 
 // To a thread's own variables, `volatile` means nothing of other threads.
 bool may_be_a_lock(const Instruction& instruction) {
-  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
   const Value* address = getLoadStorePointerOperand(&instruction);
-  return isa<AtomicCmpXchgInst>(instruction) || (update != nullptr && update->getOperation() == AtomicRMWInst::Xchg) ||
+  return (instruction.isAtomic() && (!instruction.use_empty() || isa<FenceInst>(instruction))) ||
          (address != nullptr && instruction.isVolatile() && !isa<AllocaInst>(getUnderlyingObject(address)));
 }
 

@@ -14,11 +14,11 @@ class Inliner {
   Inliner& operator=(const Inliner&) = delete;
   ~Inliner();
 
-  // Left as calls: the primitives, recursive functions, and those that compute in long double, except for `body`.
-  Function& flatten(Function& function, const Function* body = nullptr);
+  // Left as calls: the primitives, recursive functions, and those that compute in long double.
+  Function& flatten(Function& function);
 
  private:
-  bool inline_call(CallBase& call, const Function* body);
+  bool inline_call(CallBase& call);
 
   DenseMap<const Function*, Function*> copies_;
   SmallPtrSet<const Function*, 8> in_progress_, recursive_;
@@ -38,12 +38,12 @@ std::optional<std::string> find_obstacle(Function& function);
 // Puts a yield on the back edge of each loop that may wait for another thread.
 void yield_in_spin_loops(Function& function);
 
-// Puts one before each volatile access, so that fibers take a warp's steps in turn.
-void yield_at_volatile_accesses(Function& function);
-
 // For fibers: makes a wavefront's lanes meet in the order of the control flow where they ask which are active, and at
 // volatile accesses. False, with nothing changed, if they never ask.
 bool rank_meeting_places(Function& function);
+
+// The attribute of a function whose meeting places have ranks.
+inline constexpr StringLiteral ranked = "lockstep-ranked";
 
 // Copies a flattened function into one that has the built-in variables as parameters.
 Function* bind_builtins(Function& flattened);

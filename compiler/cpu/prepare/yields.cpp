@@ -53,19 +53,58 @@ bool is_retried_swap(const Instruction& instruction, const Loop& loop) {
   });
 }
 
-// A counter that hands out work, as in `while ((job = atomicAdd(&next, 1)) < jobs)`, only ever moves on. One whose
-// value is merely tested may be a lock.
-bool hands_out_work(const Instruction& instruction) {
-  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+bool counts_up(const Value* value) {
+  const auto* update = dyn_cast<AtomicRMWInst>(value);
   const auto* step = update != nullptr ? dyn_cast<ConstantInt>(update->getValOperand()) : nullptr;
-  return step != nullptr && update->getOperation() == AtomicRMWInst::Add && step->getValue().isStrictlyPositive() &&
-         any_of(update->users(), [](const User* user) { return !isa<CmpInst>(user); });
+  return step != nullptr && update->getOperation() == AtomicRMWInst::Add && step->getValue().isStrictlyPositive();
+}
+
+// Whether each trip takes the value from one counter, which it moves on.
+bool is_next_job(const Value* value, const Loop& loop, const DominatorTree& dominators) {
+  while (isa<ZExtInst, SExtInst>(value)) value = cast<Instruction>(value)->getOperand(0);
+  const auto* carried = dyn_cast<PHINode>(value);
+  if (carried != nullptr && carried->getParent() == loop.getHeader()) {
+    value = carried->getIncomingValueForBlock(loop.getLoopLatch());
+  }
+  if (!counts_up(value)) return false;
+  const auto* update = cast<AtomicRMWInst>(value);
+  return loop.contains(update) && loop.isLoopInvariant(update->getPointerOperand()) &&
+         dominators.dominates(update->getParent(), loop.getLoopLatch());
+}
+
+// while ((job = atomicAdd(&next, 1)) < jobs) ends even if no other thread runs, unless it winds the counter back
+// itself.
+bool runs_out_of_work(const Loop& loop, const DominatorTree& dominators) {
+  bool is_bounded = false;
+  for (const BasicBlock* block : loop.blocks()) {
+    const auto may_wind_back = [](const Instruction& step) {
+      return (step.isAtomic() || step.isVolatile()) && !isa<LoadInst, FenceInst>(step) && !counts_up(&step);
+    };
+    if (any_of(*block, may_wind_back)) return false;
+    const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
+    if (branch == nullptr || !loop.isLoopExiting(block) || !dominators.dominates(block, loop.getLoopLatch())) continue;
+    const auto* test = dyn_cast<ICmpInst>(branch->getCondition());
+    if (test == nullptr || test->isEquality()) continue;
+    const CmpInst::Predicate stays =
+        loop.contains(branch->getSuccessor(0)) ? test->getPredicate() : test->getInversePredicate();
+    const unsigned lesser = ICmpInst::isLT(stays) || ICmpInst::isLE(stays) ? 0 : 1;
+    is_bounded |=
+        is_next_job(test->getOperand(lesser), loop, dominators) && loop.isLoopInvariant(test->getOperand(1 - lesser));
+  }
+  return is_bounded;
+}
+
+bool is_in_shared_memory(const Instruction& access) {
+  if (isa<CallBase>(access)) return false;
+  const Value* object = getUnderlyingObject(access.getOperand(0));
+  const auto* variable = dyn_cast<GlobalVariable>(object);
+  return (variable != nullptr && variable->isThreadLocal()) || is_local(object);
 }
 
 bool watches_memory(const Instruction& instruction, const Loop& loop) {
   if (const auto* call = dyn_cast<CallBase>(&instruction)) return is_for_one_lane(call->getCalledFunction());
   return (instruction.isAtomic() || instruction.isVolatile()) && !instruction.getType()->isVoidTy() &&
-         !is_retried_swap(instruction, loop) && !hands_out_work(instruction);
+         !is_retried_swap(instruction, loop);
 }
 
 // Finds out whether what a loop sees of other threads' writes can decide when it ends.
@@ -76,16 +115,20 @@ class SpinTest {
   }
 
   bool may_spin() {
-    // Everyone gets a turn at a barrier, or at the yield that __nanosleep is.
-    const auto gives_turns = [&](const Instruction* step) {
-      return (primitive_of(*step) == Primitive::barrier || primitive_of(*step) == Primitive::yield) &&
-             dominators_.dominates(step->getParent(), loop_.getLoopLatch());
+    const auto always_passes = [&](Primitive primitive) {
+      return any_of(body_, [&](const Instruction* step) {
+        return primitive_of(*step) == primitive && dominators_.dominates(step->getParent(), loop_.getLoopLatch());
+      });
     };
-    if (any_of(body_, gives_turns)) return false;
+    // __nanosleep is a yield.
+    if (always_passes(Primitive::yield) || runs_out_of_work(loop_, dominators_)) return false;
+    // At a barrier the block's own threads get their turns, but no other block does.
+    const bool has_barrier = always_passes(Primitive::barrier);
     // After a fence, a plain load looks at memory anew.
     const bool has_fence = any_of(body_, [](const Instruction* step) { return isa<FenceInst>(step); });
     for (const Instruction* step : body_) {
-      if (watches_memory(*step, loop_) || (has_fence && isa<LoadInst>(step))) affected_.insert(step);
+      const bool watches = watches_memory(*step, loop_) || (has_fence && isa<LoadInst>(step));
+      if (watches && !(has_barrier && is_in_shared_memory(*step))) affected_.insert(step);
     }
     for (size_t i = 0; i < affected_.size(); ++i) {
       const Instruction* step = affected_[i];
@@ -133,14 +176,6 @@ void yield_in_spin_loops(Function& function) {
   }
   for (const auto& [latch, header] : back_edges) {
     yield_before(*SplitBlockPredecessors(header, {latch}, ".again")->getTerminator());
-  }
-}
-
-void yield_at_volatile_accesses(Function& function) {
-  for (Instruction* instruction : instructions_of(function)) {
-    const Value* address = getLoadStorePointerOperand(instruction);
-    if (address == nullptr || !instruction->isVolatile() || isa<AllocaInst>(getUnderlyingObject(address))) continue;
-    yield_before(*instruction);
   }
 }
 

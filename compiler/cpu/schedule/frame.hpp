@@ -1,7 +1,7 @@
 // The memory in which a warp keeps its state while others run.
 #pragma once
 
-#include "../llvm.hpp"
+#include "compiler/passes/llvm.hpp"
 
 namespace lockstep::detail::simd {
 

@@ -56,6 +56,20 @@ Value* update_one_word(Widener& widener, const AtomicRMWInst& update, Value* ope
   return results;
 }
 
+// Only the scalar instruction flushes subnormals. Floats of 2^-100 and more are multiples of a normal one, and so are
+// all their sums.
+Value* may_meet_subnormal(Widener& widener, const AtomicRMWInst& update, Value* operands) {
+  Builder& builder = widener.builder;
+  LoadInst* word =
+      builder.CreateAlignedLoad(update.getType(), widener.base(update.getPointerOperand()), update.getAlign());
+  word->setAtomic(AtomicOrdering::Monotonic);
+  Value* sizes = builder.CreateUnaryIntrinsic(Intrinsic::fabs, operands);
+  Value* is_small = builder.CreateAnd(builder.CreateFCmpOLT(sizes, ConstantFP::get(sizes->getType(), 0x1p-100)),
+                                      builder.CreateFCmpOGT(sizes, ConstantFP::get(sizes->getType(), 0)));
+  return builder.CreateOr(builder.any(builder.CreateFreeze(builder.restrict(widener.mask.lanes, is_small))),
+                          builder.createIsFPClass(word, fcSubnormal));
+}
+
 }  // namespace
 
 Value* widen_atomic(Widener& widener, const AtomicRMWInst& update) {
@@ -75,12 +89,21 @@ Value* widen_atomic(Widener& widener, const AtomicRMWInst& update) {
     }
   }
   widener.report.note(update, "an atomic operation runs lane by lane");
-  if (widener.shapes[pointer].is_uniform()) return update_one_word(widener, update, operands);
-  const Addresses addresses(widener, pointer);
   Type* result = update.use_empty() ? builder.getVoidTy() : update.getType();
-  return builder.for_each_lane(
-      widener.mask, {addresses.column(), {operands, update.getType()}}, result,
-      [&](ArrayRef<Value*> elements) { return scalar_update(addresses.at(builder, elements[0]), elements[1]); });
+  const auto by_lane = [&] {
+    const Addresses addresses(widener, pointer);
+    return builder.for_each_lane(
+        widener.mask, {addresses.column(), {operands, update.getType()}}, result,
+        [&](ArrayRef<Value*> elements) { return scalar_update(addresses.at(builder, elements[0]), elements[1]); });
+  };
+  const auto as_one = [&] {
+    Value* results = update_one_word(widener, update, operands);
+    return update.use_empty() ? nullptr : results;
+  };
+  if (!widener.shapes[pointer].is_uniform()) return by_lane();
+  if (!update.getType()->isFloatTy() || update.getOperation() != AtomicRMWInst::FAdd || is_local(pointer))
+    return as_one();
+  return builder.choose(may_meet_subnormal(widener, update, operands), by_lane, as_one, Odds::unlikely);
 }
 
 }  // namespace lockstep::detail::simd

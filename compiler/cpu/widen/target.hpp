@@ -1,7 +1,7 @@
 // What the instruction set offers. The passes emit LLVM's portable vectors, and ask this only to choose between forms.
 #pragma once
 
-#include "../llvm.hpp"
+#include "compiler/passes/llvm.hpp"
 
 namespace lockstep::detail::simd {
 

@@ -43,8 +43,6 @@ inline unsigned unnoticed_resets(int /*device*/) { return 0; }
 // This backend offers no graphs.
 inline bool is_captured(cudaStream_t) { return false; }
 
-#if __has_builtin(__builtin_elementwise_fma)
-
 // clang would take an array apart, and not always put it together again.
 template <class T, unsigned size,
           bool = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && (size > 1) && size * sizeof(T) <= 64>
@@ -63,12 +61,5 @@ __device__ __forceinline__ void multiply_add_each(const Pack& a, const Pack& x, 
     y.values = __builtin_elementwise_fma(a.values, x.values, y.values);
   }
 }
-
-#else
-
-using plain::Lanes;
-using plain::multiply_add_each;
-
-#endif
 
 }  // namespace lockstep::detail::backend

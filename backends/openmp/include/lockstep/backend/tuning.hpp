@@ -6,14 +6,12 @@
 
 namespace lockstep::detail::tuning {
 
-#if defined(__AVX512F__)
-inline constexpr unsigned vector_bytes = 64, vector_registers = 32;
-#elif defined(__AVX__)
-inline constexpr unsigned vector_bytes = 32, vector_registers = 16;
-#elif defined(__aarch64__)
-inline constexpr unsigned vector_bytes = 16, vector_registers = 32;
+// lockstep-cc tells both sides of a file how wide the kernels' registers are.
+inline constexpr unsigned vector_bytes = __LOCKSTEP_VECTOR_BYTES__;
+#ifdef __aarch64__
+inline constexpr unsigned vector_registers = 32;
 #else
-inline constexpr unsigned vector_bytes = 16, vector_registers = 16;
+inline constexpr unsigned vector_registers = vector_bytes == 64 ? 32 : 16;
 #endif
 
 // A block's threads would take turns on one core. A single thread needs no barrier, and goes in the order of memory.
@@ -25,7 +23,7 @@ struct OneThread {
   static constexpr bool stages_input = false;
 };
 
-// Packs of one element leave plain loops, which g++ and clang both vectorise well.
+// Packs of one element leave plain loops, which clang vectorises well.
 struct Transform : OneThread<1> {
   static constexpr unsigned packs_per_thread = 8192;
 };

@@ -1,0 +1,4 @@
+// Another name for what Lockstep offers of cuda_pipeline.h.
+#pragma once
+
+#include "cuda_pipeline.h"

@@ -1,0 +1,22 @@
+// What the object of a .cu file and the runtime tell each other.
+#pragma once
+
+#include "builtins.hpp"
+
+namespace lockstep {
+namespace detail {
+
+struct CompiledFile;
+
+// When its program or library is loaded, and when that is unloaded.
+void register_file(const CompiledFile& file);
+void unregister_file(const CompiledFile& file);
+
+// `macros` has a word for each line of cpu_features.def, which is 1 where the feature is needed. Ends the process if
+// one is lacking.
+void require_instruction_set(const char* macros);
+
+extern LOCKSTEP_PER_WORKER bool thread_was_parked;
+
+}  // namespace detail
+}  // namespace lockstep

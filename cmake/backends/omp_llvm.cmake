@@ -1,0 +1,63 @@
+# Finds the clang that compiles .cu files, the headers that its plugins are built against, and SLEEF. It sets
+#   LOCKSTEP_DEVICE_COMPILER, LOCKSTEP_LLVM_VERSION, LOCKSTEP_LLVM_INCLUDE_DIR, LOCKSTEP_LLVM_LIBRARY_DIR
+#   LOCKSTEP_CLANG_OPENMP   that clang's OpenMP library, if it has one
+
+string(CONCAT advice "Install clang-19, libclang-19-dev, llvm-19-dev and libsleef-dev (conda-forge: clangxx, clangdev, "
+                     "llvmdev and sleef), or set -DLOCKSTEP_LLVM_CONFIG=/path/to/llvm-config.")
+
+function(lockstep_ask_llvm result program option)
+  execute_process(COMMAND "${program}" ${option} OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  set(${result} "${answer}" PARENT_SCOPE)
+endfunction()
+
+# Sets `lacking` to what this LLVM has not got, or else the variables above.
+function(lockstep_try_llvm lacking program)
+  lockstep_ask_llvm(version "${program}" --version)
+  lockstep_ask_llvm(programs "${program}" --bindir)
+  lockstep_ask_llvm(headers "${program}" --includedir)
+  lockstep_ask_llvm(libraries "${program}" --libdir)
+  if(NOT version MATCHES "^(19|20|21|22)\\.")
+    set(${lacking} "LLVM 19 to 22, and '${program}' has '${version}'" PARENT_SCOPE)
+  elseif(NOT EXISTS "${headers}/llvm/IR/IRBuilder.h")
+    set(${lacking} "the headers of LLVM ${version}" PARENT_SCOPE)
+  elseif(NOT EXISTS "${programs}/clang++")
+    set(${lacking} "clang ${version}" PARENT_SCOPE)
+  elseif(NOT EXISTS "${headers}/clang/AST/Decl.h")
+    set(${lacking} "the headers of clang ${version}" PARENT_SCOPE)
+  else()
+    set(${lacking} "" PARENT_SCOPE)
+    set(LOCKSTEP_LLVM_VERSION "${version}" PARENT_SCOPE)
+    set(LOCKSTEP_DEVICE_COMPILER "${programs}/clang++" PARENT_SCOPE)
+    set(LOCKSTEP_LLVM_INCLUDE_DIR "${headers}" PARENT_SCOPE)
+    set(LOCKSTEP_LLVM_LIBRARY_DIR "${libraries}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+set(LOCKSTEP_LLVM_CONFIG "" CACHE STRING "The llvm-config of the clang that is to compile kernels")
+set(lacking "clang and LLVM's development files")
+set(names llvm-config llvm-config-19 llvm-config-22 llvm-config-21 llvm-config-20)
+if(LOCKSTEP_LLVM_CONFIG)
+  set(names "${LOCKSTEP_LLVM_CONFIG}")
+endif()
+foreach(name IN LISTS names)
+  unset(program)
+  find_program(program "${name}" NO_CACHE)
+  if(program AND lacking)
+    lockstep_try_llvm(lacking "${program}")
+  endif()
+endforeach()
+find_library(LOCKSTEP_SLEEF NAMES sleef libsleef.so.3 DOC "SLEEF, the SIMD engine's vector math library")
+if(NOT lacking AND NOT LOCKSTEP_SLEEF)
+  set(lacking SLEEF)
+endif()
+if(lacking)
+  message(FATAL_ERROR "BACKEND=omp needs ${lacking}. ${advice}")
+endif()
+
+find_library(LOCKSTEP_CLANG_OPENMP omp PATHS "${LOCKSTEP_LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # clang must take the standard library that g++ links.
+  lockstep_ask_llvm(libgcc "${CMAKE_CXX_COMPILER}" -print-libgcc-file-name)
+  get_filename_component(gcc_folder "${libgcc}" DIRECTORY)
+  list(APPEND LOCKSTEP_DEVICE_FLAGS "--gcc-install-dir=${gcc_folder}")
+endif()

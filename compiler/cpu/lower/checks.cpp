@@ -1,0 +1,20 @@
+// What --check needs beyond the instrumentation of clang's sanitizers.
+#include "lower.hpp"
+
+namespace lockstep::detail::lower {
+
+void check_alignment_of_copies(Function& function) {
+  for (MemTransferInst* copy : instructions_of<MemTransferInst>(function)) {
+    IRBuilder<> builder(copy);
+    const auto check = [&](Value* address, MaybeAlign alignment) {
+      if (alignment.valueOrOne() == 1 || isa<AllocaInst, Argument>(getUnderlyingObject(address))) return;
+      builder.CreateCall(function.getParent()->getOrInsertFunction("lockstep_check_alignment", builder.getVoidTy(),
+                                                                   builder.getPtrTy(), builder.getInt64Ty()),
+                         {address, builder.getInt64(alignment.valueOrOne().value())});
+    };
+    check(copy->getRawSource(), copy->getSourceAlign());
+    check(copy->getRawDest(), copy->getDestAlign());
+  }
+}
+
+}  // namespace lockstep::detail::lower

@@ -1,0 +1,168 @@
+// Each kernel's loop over its threads, its vector code, and its entry in the file's table.
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "../kernel.hpp"
+#include "globals.hpp"
+
+namespace lockstep::detail::lower {
+namespace {
+
+constexpr StringLiteral table_name = "lockstep.kernels";
+
+// The places in Kernel of the members that note_waiting_kernels needs.
+constexpr unsigned run_threads_member = 8, may_wait_member = 13;
+
+uint64_t number_at(const MDNode& node, unsigned index) {
+  return mdconst::extract<ConstantInt>(node.getOperand(index))->getZExtValue();
+}
+
+// A fiber tells the places that ask for the active lanes apart by their addresses, so each use needs its own.
+void inline_askers(Function& asked, SmallPtrSetImpl<Function*>& seen) {
+  for (User* user : asked.users()) {
+    auto* call = dyn_cast<CallBase>(user);
+    if (call == nullptr || !is_device_code(*call->getFunction()) || !seen.insert(call->getFunction()).second) continue;
+    Function& caller = *call->getFunction();
+    if (caller.hasFnAttribute(marks::kernel)) continue;
+    caller.removeFnAttr(Attribute::OptimizeNone);
+    caller.removeFnAttr(Attribute::NoInline);
+    caller.addFnAttr(Attribute::AlwaysInline);
+    inline_askers(caller, seen);
+  }
+}
+
+void take_instruction_set(const Function& model, Function& function) {
+  for (const char* name : {"target-cpu", "tune-cpu"}) {
+    model.hasFnAttribute(name) ? function.addFnAttr(model.getFnAttribute(name)) : function.removeFnAttr(name);
+  }
+  const auto features = [](const Function& of) { return of.getFnAttribute("target-features").getValueAsString(); };
+  if (features(model).empty()) return;
+  function.addFnAttr("target-features", features(function).empty()
+                                            ? features(model).str()
+                                            : (features(model) + "," + features(function)).str());
+}
+
+uint64_t static_shared_bytes(Function& thread) {
+  SetVector<const GlobalVariable*> variables;
+  for (Function* function : reachable_from(thread)) {
+    for (const Instruction& step : instructions(*function)) {
+      for (const Value* operand : step.operand_values()) {
+        if (is_shared_variable(*operand)) variables.insert(cast<GlobalVariable>(operand));
+      }
+    }
+  }
+  const DataLayout& layout = data_layout(thread);
+  uint64_t bytes = 0;
+  for (const GlobalVariable* variable : variables) {
+    Type* type = variable->getValueType();
+    bytes = alignTo(bytes, layout.getABITypeAlign(type)) + layout.getTypeAllocSize(type);
+  }
+  return bytes;
+}
+
+// `model` is lockstep_run_threads, of backend/object.hpp.
+Function* make_loop(Function& model, Function& thread) {
+  ValueToValueMapTy map;
+  map[model.getParent()->getFunction("lockstep_thread")] = &thread;
+  Function* loop = CloneFunction(&model, map);
+  loop->setName(thread.getName() + "s");
+  loop->setLinkage(GlobalValue::InternalLinkage);
+  loop->addFnAttr(marks::device);
+  if (thread.hasOptNone() || thread.hasFnAttribute(simd::ranked)) return loop;
+  thread.removeFnAttr(Attribute::NoInline);
+  thread.addFnAttr(Attribute::AlwaysInline);
+  return loop;
+}
+
+Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::Inliner& inliner,
+                       const Options& options) {
+  Module& object = *thread.getParent();
+  const MDNode& description = *thread.getMetadata(marks::description);
+  thread.setMetadata(marks::description, nullptr);
+  thread.removeFnAttr(marks::kernel);
+  thread.setLinkage(GlobalValue::InternalLinkage);
+  const auto text = [&](unsigned index) {
+    return text_constant(object, cast<MDString>(description.getOperand(index))->getString());
+  };
+  SmallVector<Constant*> sizes, offsets, follows;
+  for (const MDOperand& operand : drop_begin(description.operands(), marks::first_parameter)) {
+    const auto& parameter = *cast<MDNode>(operand);
+    const uint64_t offset = number_at(parameter, marks::offset);
+    sizes.push_back(number(object, number_at(parameter, marks::bytes)));
+    offsets.push_back(number(object, offset));
+    follows.push_back(
+        number(object, number_at(parameter, marks::is_data_pointer) != 0 && follows_pointer(thread, offset), 8));
+  }
+  const uint64_t limit = number_at(description, marks::thread_limit), shared_bytes = static_shared_bytes(thread);
+  Constant* compiled = options.vectorises
+                           ? simd::compile_kernel(thread, limit == 1, inliner, options.explains ? &errs() : nullptr)
+                           : nullptr;
+  Function* scalar =
+      options.rehearses && !options.checks && !thread.hasOptNone() ? simd::in_lock_step(thread, inliner) : nullptr;
+  return ConstantStruct::getAnon(
+      {text(marks::signature), &stub, number(object, sizes.size()), array_constant(object, sizes),
+       array_constant(object, offsets), array_constant(object, follows),
+       number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
+       make_loop(model, scalar != nullptr ? *scalar : thread), or_null(object, compiled), number(object, shared_bytes),
+       number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8)});
+}
+
+bool may_wait(Function& loop) {
+  return any_of(reachable_from(loop), [](Function* function) {
+    if (is_contained({"lockstep_poll", "lockstep_yield", "lockstep_offer_core"}, function->getName())) return true;
+    if (function->isDeclaration()) return function->hasFnAttribute(marks::device);
+    return any_of(instructions_of<CallBase>(*function), [](const CallBase* call) { return call->isIndirectCall(); });
+  });
+}
+
+}  // namespace
+
+std::vector<Constant*> lower_kernels(Module& object, const Options& options) {
+  Function& model = *object.getFunction("lockstep_run_threads");
+  StringMap<Function*> stubs;
+  SmallVector<Function*> threads;
+  for (Function& function : object) {
+    if (is_device_code(function)) take_instruction_set(model, function);
+    if (function.hasFnAttribute(marks::stub))
+      stubs[function.getFnAttribute(marks::stub).getValueAsString()] = &function;
+    if (function.hasFnAttribute(marks::kernel)) threads.push_back(&function);
+  }
+  SmallPtrSet<Function*, 8> askers;
+  if (Function* asked = object.getFunction("lockstep_active_lanes")) inline_askers(*asked, askers);
+
+  simd::Inliner inliner;
+  std::vector<Constant*> entries;
+  for (Function* thread : threads) {
+    Function* stub = stubs.lookup(thread->getFnAttribute(marks::kernel).getValueAsString());
+    if (stub != nullptr) entries.push_back(lower_kernel(*thread, *stub, model, inliner, options));
+    if (stub == nullptr) thread->eraseFromParent();
+  }
+  model.eraseFromParent();
+  return entries;
+}
+
+void define_file_table(Module& object, ArrayRef<Constant*> kernels, ArrayRef<Constant*> variables) {
+  Constant* table = array_constant(object, kernels);
+  if (auto* global = dyn_cast<GlobalVariable>(table)) {
+    global->setName(table_name);
+    global->setConstant(false);
+  }
+  object.getNamedGlobal("lockstep_file")
+      ->replaceAllUsesWith(private_constant(
+          object, ConstantStruct::getAnon({table, number(object, kernels.size()), array_constant(object, variables),
+                                           number(object, variables.size())})));
+}
+
+void note_waiting_kernels(Module& object) {
+  GlobalVariable* table = object.getNamedGlobal(table_name);
+  if (table == nullptr) return;
+  SmallVector<Constant*> entries;
+  for (Value* entry : table->getInitializer()->operand_values()) {
+    SmallVector<Constant*> members;
+    for (Value* member : cast<Constant>(entry)->operand_values()) members.push_back(cast<Constant>(member));
+    members[may_wait_member] = number(object, may_wait(*cast<Function>(members[run_threads_member])), 8);
+    entries.push_back(ConstantStruct::getAnon(members));
+  }
+  table->setInitializer(ConstantArray::get(cast<ArrayType>(table->getValueType()), entries));
+}
+
+}  // namespace lockstep::detail::lower

@@ -1,0 +1,74 @@
+// The steps that turn a file's device IR into code for a CPU's workers, in the order in which they run.
+#pragma once
+
+#include "compiler/marks.hpp"
+#include "compiler/passes/llvm.hpp"
+
+namespace lockstep::detail::lower {
+
+struct Options {
+  bool vectorises = false;
+  bool explains = false;
+  bool checks = false;     // --check
+  bool rehearses = false;  // --as
+  bool is_relocatable = false;
+};
+
+inline bool is_device_code(const Function& function) {
+  return !function.isDeclaration() && function.hasFnAttribute(marks::device);
+}
+
+// Sends device code's calls of printf, assert, malloc and their kin to the runtime.
+void redirect_library_calls(Module& device, const Options& options);
+
+// A GPU copies a float4 with one instruction, which faults unless the address suits the type.
+void check_alignment_of_copies(Function& function);
+
+// Marks each __shared__ variable as one, and makes those without a size the launch's dynamic memory.
+void find_shared_variables(Module& device, const Options& options);
+bool is_shared_variable(const Value& value);
+
+// A variable of the device's that lives as long as the program.
+struct Variable {
+  std::string name, space;
+  std::string symbol;  // As the host's module has it.
+  GlobalValue* shadow = nullptr;
+  GlobalVariable* storage = nullptr;
+};
+
+// Moves both sides into `object`, where the device's symbols have names of their own.
+std::vector<Variable> link_sides(Module& object, std::unique_ptr<Module> host, std::unique_ptr<Module> device,
+                                 const Options& options);
+
+// Makes device code ask for the running device's copy of each variable, and gives each its entry in the file's table.
+std::vector<Constant*> lower_variables(Module& object, ArrayRef<Variable> variables, const Options& options);
+
+// Compiles each kernel for the engines, and gives its entry in the file's table.
+std::vector<Constant*> lower_kernels(Module& object, const Options& options);
+
+void define_file_table(Module& object, ArrayRef<Constant*> kernels, ArrayRef<Constant*> variables);
+
+// Whether the kernel may dereference the pointer that it loads from its arguments there.
+bool follows_pointer(Function& thread, uint64_t offset);
+
+// The functions that this one may call by name, and itself.
+SetVector<Function*> reachable_from(Function& function);
+
+// These run once the code has been optimised.
+
+// Makes scalar code let other threads run wherever it may be waiting for them.
+void add_turns(Function& function);
+
+// Gives the kernels that cannot wait a cheaper launch.
+void note_waiting_kernels(Module& object);
+
+// Makes loops of a float atomicAdd, which flushes subnormals in global memory, and of what the checker would not see.
+void expand_atomics(Function& function, const Options& options);
+
+// Spares a program with one device the calls that lower_variables has made, now that they have left the loops.
+void skip_copies_on_one_device(Function& function);
+
+// Each function asks the runtime where its worker keeps a __shared__ variable.
+void lower_shared_variables(Module& object);
+
+}  // namespace lockstep::detail::lower

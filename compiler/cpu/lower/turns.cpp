@@ -1,0 +1,52 @@
+// Forward progress on fibers. A loop that waits may be spread over functions and files, so no loop is looked for: a
+// thread tells the engine each time that it looks at what others may have written, and the engine decides when to
+// switch.
+#include <llvm/IR/InlineAsm.h>
+
+#include "../prepare/passes.hpp"
+#include "compiler/entry_points.hpp"
+#include "lower.hpp"
+
+namespace lockstep::detail::lower {
+namespace {
+
+bool is_shared_with_others(const Instruction& access) {
+  const Value* address = getLoadStorePointerOperand(&access);
+  return address != nullptr && access.isVolatile() && !isa<AllocaInst>(getUnderlyingObject(address));
+}
+
+// Empty assembly serves as a fence to the compiler.
+bool is_fence(const Instruction& step) {
+  const auto* call = dyn_cast<CallInst>(&step);
+  return isa<FenceInst>(step) ||
+         (call != nullptr && call->isInlineAsm() && call->mayWriteToMemory() &&
+          StringRef(cast<InlineAsm>(call->getCalledOperand())->getConstraintString()).contains("~{memory}"));
+}
+
+Value* bits_seen(IRBuilder<>& builder, Instruction& step) {
+  Value* seen = isa<AtomicCmpXchgInst>(step) ? builder.CreateExtractValue(&step, 0) : &step;
+  Type* type = seen->getType();
+  if (!type->isIntOrPtrTy() && !type->isFloatingPointTy()) return builder.getInt64(nothing_seen);
+  Type* word = builder.getIntNTy(data_layout(*step.getFunction()).getTypeSizeInBits(type));
+  return builder.CreateZExtOrTrunc(builder.CreateBitOrPointerCast(seen, word), builder.getInt64Ty());
+}
+
+}  // namespace
+
+void add_turns(Function& function) {
+  Module& module = *function.getParent();
+  for (Instruction* step : instructions_of(function)) {
+    IRBuilder<> builder(step);
+    // That keeps a warp's steps in turn, as programs that use volatile expect.
+    if (is_shared_with_others(*step) && !function.hasFnAttribute(simd::ranked)) {
+      builder.CreateCall(module.getOrInsertFunction("lockstep_take_turns", builder.getVoidTy()));
+    }
+    const bool looks = (step->isAtomic() || is_shared_with_others(*step)) && !step->use_empty();
+    if (!looks && !is_fence(*step)) continue;
+    builder.SetInsertPoint(step->getParent(), std::next(step->getIterator()));
+    builder.CreateCall(module.getOrInsertFunction("lockstep_poll", builder.getVoidTy(), builder.getInt64Ty()),
+                       looks ? bits_seen(builder, *step) : builder.getInt64(nothing_seen));
+  }
+}
+
+}  // namespace lockstep::detail::lower

@@ -1,0 +1,21 @@
+#include "constant_shifts.hpp"
+
+namespace lockstep::detail::frontend {
+
+void define_constant_shifts(Stmt* body, ASTContext& context) {
+  walk(body, [&](Stmt& statement) {
+    auto* shift = dyn_cast<BinaryOperator>(&statement);
+    if (shift == nullptr || !shift->isShiftOp() || shift->isInstantiationDependent()) return;
+    const QualType type = shift->getType();
+    Expr::EvalResult distance;
+    if (!type->isIntegerType() || !shift->getRHS()->EvaluateAsInt(distance, context)) return;
+    const unsigned width = context.getIntWidth(type);
+    if (!distance.Val.getInt().isNegative() && distance.Val.getInt().ult(width)) return;
+    const bool keeps_sign = shift->getOpcode() == BO_Shr && type->isSignedIntegerType();
+    const llvm::APInt operand(width, keeps_sign ? width - 1 : 0);
+    shift->setRHS(IntegerLiteral::Create(context, operand, type, shift->getOperatorLoc()));
+    if (!keeps_sign) shift->setOpcode(BO_And);
+  });
+}
+
+}  // namespace lockstep::detail::frontend

@@ -1,0 +1,117 @@
+// The clang plugin that compiles one side of a .cu file to IR. Its arguments are "host" or "device", the file of
+// repairs, and "relocatable" for -rdc.
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+
+#include "leniency.hpp"
+#include "side.hpp"
+
+namespace lockstep::detail::frontend {
+namespace {
+
+struct Request {
+  bool is_device = false;
+  bool is_relocatable = false;
+  std::string repairs_file;
+};
+
+// Sets up clang's code generator as clang would.
+class Generation final : public EmitLLVMOnlyAction {
+ public:
+  Generation(CompilerInstance& compiler, StringRef file) {
+    setCompilerInstance(&compiler);
+    owner_ = CreateASTConsumer(compiler, file);
+  }
+
+ private:
+  std::unique_ptr<ASTConsumer> owner_;
+};
+
+// A later declaration may give a function another side. So the generator hears of nothing until the file has ended.
+class WholeFile final : public ASTConsumer {
+ public:
+  WholeFile(CompilerInstance& compiler, StringRef file, Request request, const dialect::Repairs& repairs)
+      : compiler_(compiler),
+        request_(std::move(request)),
+        tokens_(compiler.getPreprocessor(), repairs),
+        generation_(compiler, file),
+        generator_(*generation_.getCodeGenerator()) {
+    note_repairs(compiler.getDiagnostics(), tokens_, repairs, request_.repairs_file);
+    relax_errors(compiler.getDiagnostics());
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    later(&ASTConsumer::HandleTopLevelDecl, group);
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl* function) override {
+    later(&ASTConsumer::HandleInlineFunctionDefinition, function);
+  }
+  void HandleTagDeclDefinition(TagDecl* tag) override { later(&ASTConsumer::HandleTagDeclDefinition, tag); }
+  void HandleTagDeclRequiredDefinition(const TagDecl* tag) override {
+    later(&ASTConsumer::HandleTagDeclRequiredDefinition, tag);
+  }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl* variable) override {
+    later(&ASTConsumer::HandleCXXStaticMemberVarInstantiation, variable);
+  }
+  void HandleVTable(CXXRecordDecl* record) override {
+    if (!request_.is_device) later(&ASTConsumer::HandleVTable, record);
+  }
+
+  void HandleTranslationUnit(ASTContext& context) override {
+    const DiagnosticsEngine& diagnostics = compiler_.getDiagnostics();
+    if (diagnostics.hasErrorOccurred()) return;
+    const auto replay = [&] {
+      // The generator may make the parser's analysis find more.
+      for (size_t i = 0; i < calls_.size(); ++i) calls_[i]();  // NOLINT(modernize-loop-convert)
+    };
+    File file{compiler_.getSema(),     generator_, Declarations(*context.getTranslationUnitDecl()), {},
+              request_.is_relocatable, replay};
+    settle_qualifiers(file.declarations);
+    if (diagnostics.hasErrorOccurred()) return;
+    file.kernels = prepare_kernels(file.declarations, tokens_);
+    request_.is_device ? generate_device_side(file) : generate_host_side(file);
+    if (diagnostics.hasErrorOccurred()) return;
+    if (const auto out = compiler_.createDefaultOutputFile()) llvm::WriteBitcodeToFile(*generator_.GetModule(), *out);
+  }
+
+ private:
+  template <class Method, class Argument>
+  void later(Method method, Argument argument) {
+    calls_.emplace_back([this, method, argument] { (generator_.*method)(argument); });
+  }
+
+  CompilerInstance& compiler_;
+  Request request_;
+  TokenStream tokens_;
+  Generation generation_;
+  CodeGenerator& generator_;
+  std::deque<std::function<void()>> calls_;
+};
+
+class CompileSide final : public PluginASTAction {
+ public:
+  ActionType getActionType() override { return ReplaceAction; }
+
+  bool ParseArgs(const CompilerInstance&, const std::vector<std::string>& arguments) override {
+    if (arguments.size() < 2) return false;
+    request_ = {arguments[0] == "device", arguments.back() == "relocatable", arguments[1]};
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef file) override {
+    const dialect::Repairs repairs = read_repairs(request_.repairs_file);
+    if (repairs.count({dialect::Repair::late_templates, 0}) != 0) compiler.getLangOpts().DelayedTemplateParsing = true;
+    return std::make_unique<WholeFile>(compiler, file, request_, repairs);
+  }
+
+ private:
+  Request request_;
+};
+
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): so clang finds a plugin.
+const FrontendPluginRegistry::Add<CompileSide> registration("lockstep", "compiles one side of a CUDA file");
+
+}  // namespace
+}  // namespace lockstep::detail::frontend

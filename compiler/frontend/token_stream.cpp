@@ -1,0 +1,140 @@
+#include "token_stream.hpp"
+
+#include <clang/Lex/Pragma.h>
+#include <llvm/Support/DJB.h>
+
+#include "compiler/dialect/lexer.hpp"
+
+namespace lockstep::detail::frontend {
+namespace {
+
+// nvcc takes any expression there, and any statement after it. How far a CPU's loop is best unrolled differs too.
+bool is_unroll_pragma(const Token& token) {
+  if (token.isNot(tok::annot_pragma_loop_hint)) return false;
+  const IdentifierInfo* name =
+      static_cast<const PragmaLoopHintInfo*>(token.getAnnotationValue())->PragmaName.getIdentifierInfo();
+  return name->isStr("unroll") || name->isStr("nounroll");
+}
+
+dialect::Token describe(const Token& token) {
+  if (token.isAnnotation()) return {dialect::TokenKind::pragma, "#"};
+  if (token.isLiteral()) return {dialect::TokenKind::literal, "0"};
+  if (const char* spelling = tok::getPunctuatorSpelling(token.getKind())) {
+    return {dialect::TokenKind::punctuation, spelling};
+  }
+  const IdentifierInfo* name = token.getIdentifierInfo();
+  return {dialect::TokenKind::identifier, name != nullptr ? std::string_view(name->getName()) : "?"};
+}
+
+tok::TokenKind punctuator(std::string_view text) {
+  for (unsigned kind = 0; kind < tok::NUM_TOKENS; ++kind) {
+    const char* spelling = tok::getPunctuatorSpelling(static_cast<tok::TokenKind>(kind));
+    if (spelling != nullptr && text == spelling) return static_cast<tok::TokenKind>(kind);
+  }
+  return tok::unknown;
+}
+
+}  // namespace
+
+TokenStream::TokenStream(Preprocessor& preprocessor, dialect::Repairs repairs)
+    : preprocessor_(preprocessor), repairs_(std::move(repairs)) {
+  for (const char* pragma :
+       {"nv_exec_check_disable", "hd_warning_disable", "nv_diag_suppress", "nv_diag_default", "nv_diag_warning",
+        "nv_diag_error", "nv_diag_once", "nv_diagnostic", "nv_abi", "diag_suppress", "diag_default"}) {
+    preprocessor.AddPragmaHandler(new EmptyPragmaHandler(pragma));
+  }
+  // That first token is of Lockstep's own header, and needs no change.
+  preprocessor.setTokenWatcher([this](const Token&) {
+    if (std::exchange(has_begun_, true)) return;
+    read_all();
+    const dialect::Tokens tokens = split();
+    const dialect::Edits edits = dialect::translate(tokens, repairs_);
+    const auto place_of = [&](size_t index) { return input_[origins_[index]].getLocation(); };
+    for (const auto& [index, message] : edits.errors())
+      report(preprocessor_.getDiagnostics(), place_of(index), message);
+    output_.reserve(input_.size());
+    edits.apply({0, tokens.size()}, [&](size_t index, std::string_view text) {
+      text.empty() ? write_old(index) : write_new(text, place_of(index));
+    });
+    // The parser may look past the end, where the preprocessor has nothing left.
+    output_.insert(output_.end(), 64, input_.back());
+    preprocessor_.EnterTokenStream(output_, true, true);
+  });
+}
+
+void TokenStream::read_all() {
+  const SourceManager& sources = preprocessor_.getSourceManager();
+  llvm::DenseMap<SourceLocation, unsigned> brackets;
+  Token token;
+  do {
+    preprocessor_.Lex(token);
+    if (!is_unroll_pragma(token)) input_.push_back(token);
+    if (token.is(tok::l_square) && token.getLocation().isMacroID()) {
+      earlier_brackets_[token.getLocation()] = brackets[sources.getExpansionLoc(token.getLocation())]++;
+    }
+  } while (token.isNot(tok::eof));
+}
+
+dialect::Tokens TokenStream::split() {
+  std::vector<dialect::Token> tokens;
+  tokens.reserve(input_.size());
+  for (size_t i = 0; i < input_.size(); ++i) {
+    dialect::Token token = describe(input_[i]);
+    const bool is_double = input_[i].isOneOf(tok::lessless, tok::greatergreater);
+    if (is_double) token.text = token.text.substr(1);
+    tokens.insert(tokens.end(), is_double ? 2 : 1, token);
+    origins_.insert(origins_.end(), is_double ? 2 : 1, i);
+  }
+  return dialect::Tokens(std::move(tokens));
+}
+
+void TokenStream::write_old(size_t index) {
+  Token token = input_[origins_[index]];
+  const bool completes_last =
+      std::exchange(last_written_, index) + 1 == index && origins_[index - 1] == origins_[index];
+  if (completes_last) {
+    output_.pop_back();
+  } else if (token.isOneOf(tok::lessless, tok::greatergreater)) {
+    token.setKind(token.is(tok::lessless) ? tok::less : tok::greater);
+    token.setLength(1);
+  }
+  output_.push_back(token);
+}
+
+void TokenStream::write_new(std::string_view text, SourceLocation place) {
+  last_written_ = dialect::Tokens::none;
+  const dialect::Tokens pieces = dialect::lex(new_texts_.emplace_back(text));
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    Token& token = output_.emplace_back();
+    token.startToken();
+    token.setLocation(place);
+    token.setLength(pieces[i].size());
+    if (pieces.is(i, dialect::TokenKind::identifier)) {
+      token.setIdentifierInfo(preprocessor_.getIdentifierInfo(pieces[i]));
+      token.setKind(token.getIdentifierInfo()->getTokenID());
+    } else if (pieces.is(i, dialect::TokenKind::literal)) {
+      // clang reads a literal's text from where it is spelled.
+      token.setKind(pieces[i].front() == '"' ? tok::string_literal : tok::numeric_constant);
+      preprocessor_.CreateString(pieces[i], token, place, place);
+    } else {
+      token.setKind(punctuator(pieces[i]));
+    }
+  }
+}
+
+std::optional<size_t> TokenStream::index_at(SourceLocation place) const {
+  const auto found = llvm::find_if(origins_, [&](size_t origin) { return input_[origin].getLocation() == place; });
+  return found != origins_.end() ? std::optional<size_t>(found - origins_.begin()) : std::nullopt;
+}
+
+unsigned TokenStream::number_of_lambda(SourceLocation introducer) const {
+  const PresumedLoc place = preprocessor_.getSourceManager().getPresumedLoc(introducer, false);
+  if (place.isInvalid()) return 1;
+  const std::string text = (llvm::Twine(place.getFilename()) + ":" + llvm::Twine(place.getLine()) + ":" +
+                            llvm::Twine(place.getColumn()) + ":" + llvm::Twine(earlier_brackets_.lookup(introducer)))
+                               .str();
+  // Zero would mean that it has no number.
+  return llvm::djbHash(text) % INT32_MAX + 1;
+}
+
+}  // namespace lockstep::detail::frontend

@@ -1,0 +1,29 @@
+// How the front end describes a file's two modules of IR to the passes: the names of attributes and metadata.
+#pragma once
+
+namespace lockstep::detail::marks {
+
+// On the host's function that launches a kernel, and on the device's that runs one of its threads. The value is a key
+// that the two share. The second takes a pointer to the packed arguments.
+inline constexpr const char* stub = "lockstep-stub";
+inline constexpr const char* kernel = "lockstep-kernel";
+
+// Metadata of the device's function, with these operands and then one for each parameter.
+inline constexpr const char* description = "lockstep.description";
+enum Description : unsigned { signature, parameter_types, thread_limit, argument_bytes, first_parameter };
+enum Parameter : unsigned { offset, bytes, is_data_pointer };
+
+// On a function or a variable of the device's module that is the device's own. Any other that is only declared there
+// belongs to the host or to a library.
+inline constexpr const char* device = "lockstep-device";
+
+// On a variable that the source declares __device__, __constant__ or __managed__: that word, and the variable's name.
+inline constexpr const char* space = "lockstep-space";
+inline constexpr const char* name = "lockstep-name";
+
+// The host's module calls these. The first takes a stub and the addresses of its arguments, and the second the name of
+// a device function that the host has called.
+inline constexpr const char* launch = "lockstep_launch";
+inline constexpr const char* called_on_host = "lockstep_called_on_host";
+
+}  // namespace lockstep::detail::marks
