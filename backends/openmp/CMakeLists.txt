@@ -15,8 +15,10 @@ add_library(lockstep_runtime SHARED
   runtime/copies.cpp
   runtime/device.cpp
   runtime/events.cpp
+  runtime/host_pointers.cpp
   runtime/instruction_set.cpp
   runtime/ipc.cpp
+  runtime/kernel_heap.cpp
   runtime/launch.cpp
   runtime/machine.cpp
   runtime/managed.cpp
@@ -33,6 +35,7 @@ add_library(lockstep_runtime SHARED
   runtime/streams.cpp
   runtime/symbols.cpp
   runtime/team.cpp
+  runtime/territory.cpp
   runtime/textures.cpp
   runtime/topology.cpp
   runtime/unloading.cpp

@@ -1,6 +1,6 @@
 // Addresses that are not what they seem: indices that wrap in the middle of a warp, and pointers in disguise.
-#include <vector>
 
+#include "../support/managed_vector.hpp"
 #include "guarded_pages.hpp"
 
 namespace {
@@ -57,15 +57,15 @@ TEST_CASE("a row that wraps is not read ahead across the wrap") {
   const GuardedPages<int> pages((size_t{1} << 34) + 4096);
   int* values = pages.begin() + 100;
   for (unsigned k = 0; k < 80; ++k) values[k - 40] = 1;
-  std::vector<unsigned> firsts(32, -20U);
-  std::vector<int> sums(32);
+  ManagedVector<unsigned> firsts(32, -20U);
+  ManagedVector<int> sums(32);
   walk<<<1, 32>>>(values, firsts.data(), sums.data());
   REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
-  CHECK(sums == std::vector<int>(32, 40));
+  CHECK(sums == ManagedVector<int>(32, 40));
 }
 
 TEST_CASE("shared memory may be reached from a pointer far outside it") {
-  std::vector<int> order(32), out(32);
+  ManagedVector<int> order(32), out(32);
   for (int i = 0; i < 32; ++i) order[i] = i * 7 % 32;
   through_window<<<1, 32>>>(order.data(), 3000000000, out.data());
   REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
@@ -73,8 +73,8 @@ TEST_CASE("shared memory may be reached from a pointer far outside it") {
 }
 
 TEST_CASE("a row that the loop may write is not read ahead") {
-  std::vector<int> out(32);
+  ManagedVector<int> out(32);
   walk_own_writes<<<1, 32>>>(0, 32, out.data());
   REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
-  CHECK(out == std::vector<int>(32, 32));
+  CHECK(out == ManagedVector<int>(32, 32));
 }

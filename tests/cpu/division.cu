@@ -3,7 +3,8 @@
 
 #include <limits>
 #include <random>
-#include <vector>
+
+#include "../support/managed_vector.hpp"
 
 namespace {
 
@@ -21,7 +22,7 @@ TEST_CASE_TEMPLATE("quotients and remainders are exact", T, int, unsigned, long 
   constexpr unsigned blocks = 4000, threads = 32, bits = std::numeric_limits<T>::digits;
   std::mt19937_64 random(bits);
   const auto below_power = [&](unsigned power) { return static_cast<T>(random() >> (64 - power)); };
-  std::vector<T> dividends, divisors;
+  ManagedVector<T> dividends, divisors;
   for (unsigned block = 0; block < blocks; ++block) {
     const T sign = std::is_signed_v<T> && block % 3 == 0 ? -1 : 1;
     const T divisor = std::max<T>(below_power(1 + random() % bits), 1);
@@ -34,7 +35,7 @@ TEST_CASE_TEMPLATE("quotients and remainders are exact", T, int, unsigned, long 
     }
   }
   for (const auto kernel : {divide<true, T>, divide<false, T>}) {
-    std::vector<T> quotients(dividends.size()), remainders(dividends.size());
+    ManagedVector<T> quotients(dividends.size()), remainders(dividends.size());
     kernel<<<blocks, threads>>>(dividends.data(), divisors.data(), quotients.data(), remainders.data());
     REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
     size_t wrong = 0;

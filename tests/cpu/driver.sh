@@ -11,8 +11,8 @@ __global__ void mixed(int* out, const int* order) {
   out[32 + threadIdx.x] = depth(threadIdx.x);
 }
 __global__ void indirect(void (*function)()) { function(); }
+__managed__ int out[64], order[32] = {1, 7};
 int main() {
-  int out[64], order[32] = {1, 7};
   mixed<<<1, 32>>>(out, order);
   cudaDeviceSynchronize();
   printf("%d %d\n", out[0], out[63]);

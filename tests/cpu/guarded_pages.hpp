@@ -1,6 +1,7 @@
-// An array with inaccessible memory on both sides, which kernels on the CPU can use directly.
+// An array with inaccessible memory on both sides, registered for kernels to use.
 #pragma once
 
+#include <cuda_runtime.h>
 #include <doctest/doctest.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,10 +15,14 @@ class GuardedPages {
         mmap(nullptr, bytes + 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
     REQUIRE(mapping_ != MAP_FAILED);
     REQUIRE(mprotect(mapping_ + guard, bytes, PROT_READ | PROT_WRITE) == 0);
+    REQUIRE(cudaHostRegister(begin(), bytes, cudaHostRegisterDefault) == cudaSuccess);
   }
   GuardedPages(const GuardedPages&) = delete;
   GuardedPages& operator=(const GuardedPages&) = delete;
-  ~GuardedPages() { munmap(mapping_, bytes_ + 2 * guard); }
+  ~GuardedPages() {
+    cudaHostUnregister(begin());
+    munmap(mapping_, bytes_ + 2 * guard);
+  }
 
   T* begin() const { return reinterpret_cast<T*>(mapping_ + guard); }
   T* end() const { return reinterpret_cast<T*>(mapping_ + guard + bytes_); }

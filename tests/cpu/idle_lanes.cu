@@ -1,8 +1,8 @@
 // A lane that is not active touches no memory and does not trap.
 #include <climits>
 #include <numeric>
-#include <vector>
 
+#include "../support/managed_vector.hpp"
 #include "guarded_pages.hpp"
 
 namespace {
@@ -55,18 +55,19 @@ TEST_CASE("an array may end, or begin, at an inaccessible page") {
 }
 
 TEST_CASE("a row of a block that is idle follows no pointer") {
-  const std::vector<int> data(16, 4);
-  const int* rows[4] = {nullptr, data.data(), data.data(), nullptr};
-  std::vector<int> out(64);
-  follow_rows<<<1, dim3(16, 4)>>>(rows, out.data());
+  const ManagedVector<int> data(16, 4);
+  const ManagedVector<const int*> rows{nullptr, data.data(), data.data(), nullptr};
+  ManagedVector<int> out(64);
+  follow_rows<<<1, dim3(16, 4)>>>(rows.data(), out.data());
   REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
   for (int i = 0; i < 64; ++i) CHECK(out[i] == (rows[i / 16] != nullptr ? 8 : 0));
 }
 
 TEST_CASE("an idle lane divides by neither zero nor minus one") {
-  const int divisors[16] = {0, 7, -1, 3, 0, 0, 1000, -1};
-  std::vector<long long> out(64);
-  divide<<<1, dim3(16, 4)>>>(divisors, out.data());
+  ManagedVector<int> divisors{0, 7, -1, 3, 0, 0, 1000, -1};
+  divisors.resize(16);
+  ManagedVector<long long> out(64);
+  divide<<<1, dim3(16, 4)>>>(divisors.data(), out.data());
   REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
   for (int i = 0; i < 64; ++i) {
     const int own = divisors[i % 16], of_row = divisors[i / 16];
@@ -77,7 +78,7 @@ TEST_CASE("an idle lane divides by neither zero nor minus one") {
 TEST_CASE("reading ahead along a row stops at the end of its page") {
   const GuardedPages<int> pages;
   std::iota(pages.begin(), pages.end(), 0);
-  std::vector<int> starts(41), sums(40);
+  ManagedVector<int> starts(41), sums(40);
   for (int row = 0; row <= 40; ++row) starts[row] = row * (row + 3) * 2;
   const int* values = pages.end() - starts.back();
   sum_rows<<<1, 40>>>(values, starts.data(), sums.data());

@@ -3,7 +3,8 @@
 #include <doctest/doctest.h>
 
 #include <limits>
-#include <vector>
+
+#include "../support/managed_vector.hpp"
 
 namespace {
 
@@ -15,13 +16,13 @@ __global__ void apply(Function function, const Real* in, Real* out, int count) {
 template <class Real, class Function>
 void check(const char* name, Function function) {
   using Limits = std::numeric_limits<Real>;
-  std::vector<Real> in{Limits::quiet_NaN()};
+  ManagedVector<Real> in{Limits::quiet_NaN()};
   for (const double size :
        {0.0, 1e-30, 0.3, 1.0, 8.9, 9.5, 25.0, 26.4, 87.0, 89.2, 708.0, 709.782712, 710.2, 1e10, 1e25, 1e200}) {
     if (size < Limits::max()) in.insert(in.end(), {Real(size), Real(-size)});
   }
   in.insert(in.end(), {Limits::max(), Limits::denorm_min(), Limits::infinity(), -Limits::infinity()});
-  std::vector<Real> out(in.size());
+  ManagedVector<Real> out(in.size());
   apply<<<1, 64>>>(function, in.data(), out.data(), static_cast<int>(in.size()));
   REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
   for (size_t i = 0; i < in.size(); ++i) {

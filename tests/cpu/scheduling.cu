@@ -1,7 +1,7 @@
 // Threads that wait for each other, in kernels that are vectorised and in those that fall back to fibers.
 #include <doctest/doctest.h>
 
-#include <vector>
+#include "../support/managed_vector.hpp"
 
 namespace {
 
@@ -116,7 +116,7 @@ __global__ void meet_at_different_shuffles(int* out) {
 template <class Expected>
 void check(void (*kernel)(int*), Expected expected) {
   for (const dim3 block : {dim3(60), dim3(10, 6)}) {
-    std::vector<int> out(60), wanted(60);
+    ManagedVector<int> out(60), wanted(60);
     kernel<<<1, block>>>(out.data());
     REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
     for (int t = 0; t < 60; ++t) wanted[t] = expected(t);

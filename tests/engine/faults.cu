@@ -40,6 +40,8 @@ __global__ void traps() {
 
 __global__ void writes(int* out) { out[threadIdx.x] = 1; }
 
+__global__ void follows_stored(int* const* stored) { **stored = 1; }
+
 // Traps at -1, but first gives the tile that holds -2 some time to begin, so that it is left waiting for this one.
 struct TrappingPlus {
   volatile int* later_tile_began;
@@ -75,6 +77,10 @@ int main(int, char** argv) {
   if (fault == "trap") traps<<<1, 32>>>();
   if (fault == "scan") scan_that_traps(out);
   if (fault == "pointer") writes<<<1, 32>>>(reinterpret_cast<int*>(4096));  // NOLINT(performance-no-int-to-ptr)
+  if (fault == "stored") {
+    cudaMemset(out, 0, 256);
+    follows_stored<<<1, 32>>>(reinterpret_cast<int**>(out));
+  }
   std::printf("first %s\n", cudaGetErrorName(cudaDeviceSynchronize()));
   std::printf("later %s\n", cudaGetErrorName(cudaMemset(out, 0, 4)));
 }

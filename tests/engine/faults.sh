@@ -34,5 +34,11 @@ OMP_NUM_THREADS=4 run 0 scan
 shows "kernel '.*scan_kernel.*called __trap"
 shows '^first cudaErrorLaunchFailure$'
 
-run $segmentation_fault pointer
-shows "kernel '.*writes.*invalid or misaligned memory access"
+run 0 pointer
+shows "kernel '.*writes.*illegal address: parameter 1 points into no allocation"
+shows '^first cudaErrorIllegalAddress$'
+shows '^later cudaErrorIllegalAddress$'
+LOCKSTEP_HOST_POINTERS=1 run $segmentation_fault pointer
+
+run $segmentation_fault stored
+shows "kernel '.*follows_stored.*invalid or misaligned memory access"

@@ -7,7 +7,8 @@ endif()
 include(../hip/every_name.cmake)
 lockstep_write_every_name("${CMAKE_CURRENT_BINARY_DIR}/every_name.inc")
 
-lockstep_add_test(runtime_concurrency SOURCES concurrency.cu managed.cu memory_limit.cpp names.cu)
+lockstep_add_test(runtime_concurrency SOURCES concurrency.cu managed.cu memory_limit.cpp names.cu
+                  territory.cpp)
 target_include_directories(runtime_concurrency PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
 
 lockstep_add_test_program(scenarios scenarios.cu sharing.cu)
@@ -28,4 +29,5 @@ else()
   lockstep_add_script_test(runtime_moved_install moved_install.sh
                            ARGS "${PROJECT_BINARY_DIR}/tests/driver/moved install" "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}")
   set_tests_properties(runtime_moved_install PROPERTIES FIXTURES_REQUIRED install)
+  lockstep_add_script_test(runtime_address_sanitizer address_sanitizer.sh ARGS $<TARGET_FILE:lockstep_cc>)
 endif()

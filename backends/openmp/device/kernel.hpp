@@ -20,6 +20,7 @@ struct Kernel {
   size_t parameter_count;
   const size_t* parameter_sizes;
   const size_t* parameter_offsets;
+  const bool* follows_pointer;  // For each: it is a pointer that the kernel may dereference.
   size_t argument_bytes;
   const char* parameter_types;  // Text whose last parentheses list them.
 

@@ -110,6 +110,9 @@ class KernelRegistration<Tag, std::index_sequence<index...>, Arguments...> {
     kernel.parameter_count = sizeof...(Arguments);
     kernel.parameter_sizes = layout.sizes;
     kernel.parameter_offsets = layout.offsets;
+    static constexpr bool follows[] = {
+        (std::is_pointer<Arguments>::value && !std::is_function<std::remove_pointer_t<Arguments>>::value)..., false};
+    kernel.follows_pointer = follows;
     kernel.argument_bytes = layout.offsets[sizeof...(Arguments)];
     kernel.parameter_types = spelling_of<void(Arguments...)>();
     kernel.run_threads = run_threads;

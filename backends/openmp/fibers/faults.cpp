@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "../runtime/grid.hpp"
+#include "../runtime/host_pointers.hpp"
 #include "../runtime/lifetime.hpp"
 #include "stack.hpp"
 
@@ -17,8 +18,19 @@ namespace {
 Fault (*examine)(const void*) = nullptr;
 struct sigaction earlier_actions[NSIG];
 
-void describe(int signal, const void* address) {
-  const Fault fault = examine(address);
+void report(const Fault& fault, const char* cause) {
+  char place[200] = ", in vector code (build with --engine=fibers to learn the thread)";
+  if (!fault.is_vectorised) {
+    std::snprintf(place, sizeof place, ", block (%u, %u, %u), thread (%u, %u, %u)", blockIdx.x, blockIdx.y, blockIdx.z,
+                  threadIdx.x, threadIdx.y, threadIdx.z);
+  }
+  char text[1400];
+  const int length =
+      std::snprintf(text, sizeof text, "lockstep: kernel '%.600s'%s: %.500s.\n", running_kernel->name, place, cause);
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text, length);
+}
+
+void describe(const Fault& fault, int signal, const void* address) {
   char cause[200];
   if (signal == SIGFPE) {
     std::snprintf(cause, sizeof cause, "integer division by zero, or one that overflows");
@@ -30,20 +42,30 @@ void describe(int signal, const void* address) {
   } else {
     std::snprintf(cause, sizeof cause, "invalid or misaligned memory access (address %p)", address);
   }
-  char place[200] = ", in vector code (build with --engine=fibers to learn the thread)";
-  if (!fault.is_vectorised) {
-    std::snprintf(place, sizeof place, ", block (%u, %u, %u), thread (%u, %u, %u)", blockIdx.x, blockIdx.y, blockIdx.z,
-                  threadIdx.x, threadIdx.y, threadIdx.z);
+  report(fault, cause);
+}
+
+// The fault is in a kernel's own access, so this thread holds no lock of the runtime or of the heap.
+bool blame_arguments(const Fault& fault) {
+  const std::string blame = runtime::blame_pointers(*running_grid);
+  if (blame.empty()) return false;
+  if (!__atomic_exchange_n(&running_grid->has_reported_fault, true, __ATOMIC_RELAXED)) {
+    report(fault, ("illegal address: " + blame).c_str());
   }
-  char text[1100];
-  const int length =
-      std::snprintf(text, sizeof text, "lockstep: kernel '%.600s'%s: %s.\n", running_kernel->name, place, cause);
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text, length);
+  return true;
 }
 
 void handle(int signal, siginfo_t* info, void* context) {
   const bool is_fault = info->si_code > 0;
-  if (is_fault && running_kernel != nullptr) describe(signal, info->si_addr);
+  if (is_fault && running_kernel != nullptr) {
+    const Fault fault = examine(info->si_addr);
+    if (signal != SIGFPE && !fault.is_overflow && blame_arguments(fault)) {
+      // The handler never returns, which is what would unblock the signal.
+      pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(context)->uc_sigmask, nullptr);
+      abandon_block(cudaErrorIllegalAddress);
+    }
+    describe(fault, signal, info->si_addr);
+  }
   const struct sigaction& earlier = earlier_actions[signal];
   if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) {
     // A fault happens again when this returns.

@@ -8,7 +8,8 @@ struct Fault {
   bool is_vectorised;  // Then nobody knows which thread it was.
 };
 
-// `examine_fault` gets the faulting address. The signal then goes on to whatever handled it before.
+// `examine_fault` gets the faulting address. If the launch was given a pointer to no allocation, an invalid
+// access ends the block with cudaErrorIllegalAddress. Any other signal goes on to whatever handled it before.
 void report_faults_on_this_thread(Fault (*examine_fault)(const void*));
 
 }  // namespace lockstep::detail::fibers

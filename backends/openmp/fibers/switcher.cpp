@@ -19,7 +19,10 @@ bool sanitizing() { return __builtin_expect(__asan_unpoison_memory_region != nul
 
 // Frames that never return leave their red zones behind.
 void forget_frames(const void* lowest, const Stack& stack) {
-  if (sanitizing()) __asan_unpoison_memory_region(lowest, stack.top() - static_cast<const char*>(lowest));
+  if (!sanitizing()) return;
+  // A fiber that a signal's handler ends is left from the handler's stack.
+  if (lowest < stack.bottom() || lowest > stack.top()) lowest = stack.bottom();
+  __asan_unpoison_memory_region(lowest, stack.top() - static_cast<const char*>(lowest));
 }
 
 }  // namespace

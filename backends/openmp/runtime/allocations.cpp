@@ -10,7 +10,7 @@
 #include "machine.hpp"
 #include "observer.hpp"
 #include "rehearsal.hpp"
-#include "team.hpp"
+#include "territory.hpp"
 
 namespace lockstep::detail::runtime {
 namespace {
@@ -34,26 +34,27 @@ void prefer_huge_pages(char* begin, size_t bytes) {
 struct Placed {
   char* begin;
   void* owned;
+  size_t owned_bytes;
 };
 
 Placed place(size_t bytes, MemoryKind kind, size_t live_allocations) {
   // The slack after the end makes the small overruns that a GPU forgives harmless here too.
   const size_t padded = (bytes + alignment - 1) / alignment * alignment + alignment;
   const size_t margin = margin_for_sharing(bytes, kind, live_allocations);
-  void* owned = allocate_on_device(padded + 2 * margin);
+  void* owned = allocate_in_territory(padded + 2 * margin);
   if (owned == nullptr) throw std::bad_alloc();
   forbid_margin(owned, margin);
   forbid_margin(static_cast<char*>(owned) + margin + padded, margin);
   char* begin = align_up(owned, alignment) + margin;
   prefer_huge_pages(begin, bytes);
-  return {begin, owned};
+  return {begin, owned, padded + 2 * margin};
 }
 
 // The checker leaves more than any margin round its memory.
 Placed place_for_checker(size_t bytes, MemoryKind kind, Home home) {
   char* begin = observer->allocate(bytes, kind, home);
   if (begin == nullptr) throw std::bad_alloc();
-  return {begin, begin - margin_for_sharing(bytes, kind, 0)};
+  return {begin, begin - margin_for_sharing(bytes, kind, 0), 0};
 }
 
 }  // namespace
@@ -74,7 +75,8 @@ void* Allocations::allocate(size_t bytes, MemoryKind kind, unsigned flags, Home 
   const std::lock_guard lock(mutex_);
   if (bytes > total_bytes() - allocated_bytes_[home.device]) throw std::bad_alloc();
   const Placed placed = observer != nullptr ? place_for_checker(bytes, kind, home) : place(bytes, kind, table_.size());
-  table_.insert_or_assign(key(placed.begin), Allocation{placed.begin, bytes, kind, flags, false, placed.owned, home});
+  table_.insert_or_assign(key(placed.begin), Allocation{placed.begin, bytes, kind, flags, false, placed.owned, home, 0,
+                                                        placed.owned_bytes});
   allocated_bytes_[home.device] += bytes;
   return placed.begin;
 }
@@ -96,7 +98,7 @@ bool Allocations::remove(const void* begin) {
   if (entry == table_.end()) return false;
   const Allocation& allocation = entry->second;
   if (end_sharing(begin) && allocation.owned != nullptr) {
-    if (observer == nullptr || !observer->free(begin)) free_on_device(allocation.owned);
+    if (observer == nullptr || !observer->free(begin)) free_in_territory(allocation.owned, allocation.owned_bytes);
     allocated_bytes_[allocation.home.device] -= allocation.bytes;
   }
   table_.erase(entry);
@@ -132,6 +134,15 @@ std::optional<Allocation> Allocations::find(const void* pointer) {
   --entry;
   if (key(pointer) - entry->first >= entry->second.bytes) return std::nullopt;
   return entry->second;
+}
+
+bool Allocations::is_near(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  auto entry = table_.upper_bound(key(pointer));
+  if (entry != table_.end() && entry->first - key(pointer) <= entry->second.bytes) return true;
+  if (entry == table_.begin()) return false;
+  --entry;
+  return key(pointer) - entry->first <= entry->second.bytes;
 }
 
 }  // namespace lockstep::detail::runtime

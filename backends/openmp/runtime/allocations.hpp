@@ -35,6 +35,7 @@ struct Allocation {
   void* owned = nullptr;  // What to free, if the runtime allocated it.
   Home home{};
   DeviceSet visitors = 0;  // Other devices whose streams have been given work on it.
+  size_t owned_bytes = 0;
 
   bool is_host() const { return kind == MemoryKind::pinned || kind == MemoryKind::registered; }
   // Whether `count` bytes fit from `pointer`, which lies inside.
@@ -61,6 +62,9 @@ class Allocations {
 
   // The allocation that `pointer` lies in.
   std::optional<Allocation> find(const void* pointer);
+
+  // Whether `pointer` lies in an allocation, at its end, or below the next by no more than that one's size.
+  bool is_near(const void* pointer);
 
   // Each device's.
   size_t total_bytes();

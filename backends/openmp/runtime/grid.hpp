@@ -27,6 +27,7 @@ struct Grid {
   size_t dynamic_shared_bytes = 0;
   runtime::Watch* watch = nullptr;  // The checker's.
   int device = 0;
+  mutable bool has_reported_fault = false;  // Changed atomically.
 
   uint64_t block_count() const { return uint64_t{blocks.x} * blocks.y * blocks.z; }
 };

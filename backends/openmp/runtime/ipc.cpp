@@ -15,15 +15,14 @@
 #include <climits>
 #include <cstring>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "api.hpp"
 #include "lifetime.hpp"
 #include "peers.hpp"
 #include "team.hpp"
-
-// NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier)
-extern "C" __attribute__((weak)) void __asan_poison_memory_region(const volatile void* begin, size_t bytes);
+#include "territory.hpp"
 
 namespace lockstep::detail::runtime {
 namespace {
@@ -153,8 +152,12 @@ class SharedMemory {
       ++entry.openings;
       return const_cast<void*>(begin);
     }
-    char* begin = File(reference).map(reference.offset + reference.bytes) + reference.offset;
-    table_.emplace(begin, Entry{reference, nullptr, 1});
+    const File file(reference);
+    Room room(allocate_in_territory(room_for(reference)), {room_for(reference)});
+    require(room != nullptr, cudaErrorMapBufferObjectFailed);
+    char* pages = static_cast<char*>(room.get()) + (-reinterpret_cast<uintptr_t>(room.get()) & (page_bytes() - 1));
+    char* begin = file.map(reference.offset + reference.bytes, pages) + reference.offset;
+    table_.emplace(begin, Entry{reference, nullptr, 1, std::move(room)});
     lock.unlock();
     allocations().add({begin, reference.bytes, MemoryKind::device});
     return begin;
@@ -179,18 +182,26 @@ class SharedMemory {
     char* pages = static_cast<char*>(const_cast<void*>(begin)) - reference.offset;
     const size_t bytes = reference.offset + reference.bytes;
     constexpr int fresh = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
-    const bool ended = entry->second.file == nullptr
-                           ? munmap(pages, bytes) == 0
-                           : mmap(pages, bytes, PROT_READ | PROT_WRITE, fresh, -1, 0) != MAP_FAILED;
+    const bool ended = mmap(pages, bytes, PROT_READ | PROT_WRITE, fresh, -1, 0) != MAP_FAILED;
+    if (!ended) std::ignore = entry->second.room.release();
     table_.erase(entry);
     return ended;
   }
 
  private:
+  struct FreeRoom {
+    size_t bytes;
+    void operator()(void* room) const { free_in_territory(room, bytes); }
+  };
+  using Room = std::unique_ptr<void, FreeRoom>;
+
+  static size_t room_for(const Reference& reference) { return reference.offset + reference.bytes + 2 * page_bytes(); }
+
   struct Entry {
     Reference reference;
     std::unique_ptr<File> file;  // Only the owner keeps it open.
     size_t openings = 0;
+    Room room{nullptr, {0}};  // Where another process's pages lie.
   };
 
   std::optional<Reference> find(const void* begin) {
@@ -330,10 +341,6 @@ class SharedMark : public Task {
 // Margins would multiply the memory of a program that makes very many small allocations.
 size_t margin_for_sharing(size_t bytes, MemoryKind kind, size_t live_allocations) {
   return kind == MemoryKind::device && (bytes >= 65536 || live_allocations < 4096) ? page_bytes() : 0;
-}
-
-void forbid_margin(const void* begin, size_t bytes) {
-  if (__asan_poison_memory_region != nullptr) __asan_poison_memory_region(begin, bytes);
 }
 
 bool end_sharing(const void* begin) { return shared_memory().end(begin); }

@@ -9,10 +9,7 @@ namespace lockstep::detail::runtime {
 // The spare bytes that a new allocation needs on each side, so that its pages hold nothing else and can be shared.
 size_t margin_for_sharing(size_t bytes, MemoryKind kind, size_t live_allocations);
 
-// Keeps AddressSanitizer's watch on a margin, if the program has that.
-void forbid_margin(const void* begin, size_t bytes);
-
-// For each allocation that ends. Its pages become private again, or are unmapped if they are another process's.
+// For each allocation that ends. Its pages become private again, and are freed if they were another process's.
 // If that fails they must not go back to the heap, since another process may still write them.
 bool end_sharing(const void* begin);
 

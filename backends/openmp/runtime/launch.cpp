@@ -7,6 +7,7 @@
 
 #include "api.hpp"
 #include "cooperative.hpp"
+#include "host_pointers.hpp"
 #include "lifetime.hpp"
 #include "observer.hpp"
 #include "rehearsal.hpp"
@@ -61,6 +62,7 @@ class KernelTask final : public Task {
       require(arguments != nullptr && arguments[i] != nullptr);
       std::memcpy(packed + kernel.parameter_offsets[i], arguments[i], kernel.parameter_sizes[i]);
     }
+    spoil_host_pointers(kernel, packed);
     queued_bytes += kernel.argument_bytes;
     if (observer != nullptr) watch_ = observer->watch(grid_);
     grid_.watch = watch_.get();

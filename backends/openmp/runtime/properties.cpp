@@ -8,6 +8,7 @@
 #include "allocations.hpp"
 #include "api.hpp"
 #include "arrays.hpp"
+#include "host_pointers.hpp"
 #include "launch.hpp"
 #include "machine.hpp"
 #include "rehearsal.hpp"
@@ -77,6 +78,7 @@ cudaDeviceProp describe_device() {
   device.integrated = device.unifiedAddressing = device.canMapHostMemory = 1;
   device.hostRegisterSupported = device.canUseHostPointerForRegisteredMem = device.hostNativeAtomicSupported = 1;
   device.managedMemory = device.concurrentManagedAccess = device.directManagedMemAccessFromHost = 1;
+  device.pageableMemoryAccess = device.pageableMemoryAccessUsesHostPageTables = allows_host_pointers() ? 1 : 0;
   device.memoryPoolsSupported = 1;
   device.concurrentKernels = device.deviceOverlap = device.asyncEngineCount = 1;
   if (const Gpu* gpu = rehearsed_gpu()) describe_as(*gpu, device);

@@ -75,13 +75,4 @@ std::thread start_thread(std::function<void()> function) {
   return std::thread(std::move(function));
 }
 
-// LLVM keeps omp_target_alloc in its offloading library, which would load all of LLVM to call malloc for the host.
-#ifdef LOCKSTEP_LLVM_OPENMP
-void* allocate_on_device(size_t bytes) { return std::malloc(bytes); }
-void free_on_device(void* pointer) { std::free(pointer); }
-#else
-void* allocate_on_device(size_t bytes) { return omp_target_alloc(bytes, omp_get_initial_device()); }
-void free_on_device(void* pointer) { omp_target_free(pointer, omp_get_initial_device()); }
-#endif
-
 }  // namespace lockstep::detail::runtime

@@ -1,4 +1,4 @@
-// Everything that the runtime asks of OpenMP: the workers and the device's memory.
+// Everything that the runtime asks of OpenMP: the workers.
 #pragma once
 
 #include <functional>
@@ -14,9 +14,5 @@ void run_team(unsigned size, const std::function<void(unsigned)>& member);
 
 // A thread with room for the program's __shared__ variables, which the C library takes out of each thread's stack.
 std::thread start_thread(std::function<void()> function);
-
-// Null if there is no room.
-void* allocate_on_device(size_t bytes);
-void free_on_device(void* pointer);
 
 }  // namespace lockstep::detail::runtime

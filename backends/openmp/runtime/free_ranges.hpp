@@ -1,0 +1,69 @@
+// A set of free addresses, which joins neighbours and gives out the best fit.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+
+namespace lockstep::detail::runtime {
+
+class FreeRanges {
+ public:
+  struct Range {
+    uintptr_t begin, end;
+    size_t bytes() const { return end - begin; }
+  };
+
+  // Gives the range that it has become part of.
+  Range add(Range range) {
+    if (const auto after = ends_.find(range.end); after != ends_.end()) range.end = erase(after).end;
+    if (auto before = ends_.lower_bound(range.begin); before != ends_.begin() && (--before)->second == range.begin) {
+      range.begin = erase(before).begin;
+    }
+    insert(range);
+    return range;
+  }
+
+  // `part` lies within one range.
+  void remove(Range part) {
+    const Range whole = erase(std::prev(ends_.upper_bound(part.begin)));
+    insert({whole.begin, part.begin});
+    insert({part.end, whole.end});
+  }
+
+  std::optional<uintptr_t> take(size_t bytes) {
+    const auto fit = by_size_.lower_bound({bytes, 0});
+    if (fit == by_size_.end()) return std::nullopt;
+    const uintptr_t begin = fit->second;
+    remove({begin, begin + bytes});
+    return begin;
+  }
+
+  std::optional<Range> largest() const {
+    if (by_size_.empty()) return std::nullopt;
+    const auto [bytes, begin] = *by_size_.rbegin();
+    return Range{begin, begin + bytes};
+  }
+
+ private:
+  using Ends = std::map<uintptr_t, uintptr_t>;
+
+  void insert(Range range) {
+    if (range.bytes() == 0) return;
+    ends_.emplace(range.begin, range.end);
+    by_size_.emplace(range.bytes(), range.begin);
+  }
+
+  Range erase(Ends::iterator entry) {
+    const Range range{entry->first, entry->second};
+    ends_.erase(entry);
+    by_size_.erase({range.bytes(), range.begin});
+    return range;
+  }
+
+  Ends ends_;  // By beginning.
+  std::set<std::pair<size_t, uintptr_t>> by_size_;
+};
+
+}  // namespace lockstep::detail::runtime
