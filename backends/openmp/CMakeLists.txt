@@ -13,6 +13,7 @@ add_library(lockstep_runtime SHARED
   runtime/configuration.cpp
   runtime/cooperative.cpp
   runtime/copies.cpp
+  runtime/crowd.cpp
   runtime/device.cpp
   runtime/events.cpp
   runtime/host_pointers.cpp

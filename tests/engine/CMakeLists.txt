@@ -18,6 +18,10 @@ foreach(engine IN LISTS LOCKSTEP_ENGINES)
   target_compile_options(faults_${engine} PRIVATE -UNDEBUG --engine=${engine})
   lockstep_add_script_test(engine_faults_${engine} faults.sh ARGS $<TARGET_FILE:faults_${engine}> ${engine})
 
+  lockstep_add_test(engine_waiting_blocks_${engine} SOURCES waiting_blocks.cu)
+  target_compile_options(engine_waiting_blocks_${engine} PRIVATE --engine=${engine})
+  set_tests_properties(engine_waiting_blocks_${engine} PROPERTIES ENVIRONMENT OMP_NUM_THREADS=16)
+
   lockstep_add_test_program(host_pointers_${engine} host_pointers.cu)
   target_compile_options(host_pointers_${engine} PRIVATE --engine=${engine})
   target_include_directories(host_pointers_${engine} PRIVATE "${PROJECT_SOURCE_DIR}")

@@ -39,6 +39,8 @@ class FiberEngine final : public GuardedEngine {
     return enter(grid, nullptr);
   }
 
+  uint64_t cut_short() override { return std::exchange(blocks_left_, 1) - 1; }
+
   cudaError_t run_vectorised(const Grid& grid, const std::function<void()>& blocks) override {
     return enter(grid, &blocks);
   }

@@ -1,8 +1,5 @@
 // The state of the thread that a worker is running, which every engine shares.
-#include <thread>
-
 #include "../device/synchronization.hpp"
-#include "api.hpp"
 #include "compiler/entry_points.hpp"
 #include "grid.hpp"
 #include "lifetime.hpp"
@@ -26,12 +23,6 @@ void* dynamic_shared_memory() {
     char bytes[simd::shared_margin + max_shared_bytes + simd::shared_margin];
   };
   return per_thread<Memory>().bytes + simd::shared_margin;
-}
-
-void offer_core() {
-  if (runtime::scheduler().is_stopping(running_grid != nullptr ? running_grid->device : runtime::current_device))
-    abandon_block(cudaSuccess);
-  std::this_thread::yield();
 }
 
 }  // namespace lockstep::detail

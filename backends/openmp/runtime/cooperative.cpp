@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "../device/synchronization.hpp"
+#include "residency.hpp"
 #include "team.hpp"
 
 namespace lockstep::detail {
@@ -24,7 +25,9 @@ class GridBarrier {
     const uint64_t round = round_;
     ++waiting_;
     release_if_complete();
-    while (round == round_ && status_ == cudaSuccess && !stop_) changed_.wait_for(lock, std::chrono::milliseconds(50));
+    // Nothing announces a stop. Thousands of blocks that looked for one often would fill the cores.
+    const std::chrono::milliseconds nap(std::max(50U, alive_ / 4));
+    while (round == round_ && status_ == cudaSuccess && !stop_) changed_.wait_for(lock, nap);
     return round != round_ && status_ == cudaSuccess;
   }
 
@@ -65,17 +68,22 @@ void meet_other_blocks() {
                  running_kernel->name);
     abandon_block(cudaErrorLaunchFailure);
   }
-  if (!grid_barrier->wait()) abandon_block(cudaSuccess);
+  bool has_met = false;
+  runtime::sleep_in_block([&] { has_met = grid_barrier->wait(); });
+  if (!has_met) abandon_block(cudaSuccess);
 }
 
-unsigned runtime::max_cooperative_blocks() { return std::max(256U, team_size()); }
+unsigned runtime::max_cooperative_blocks(dim3 threads) { return std::max(most_resident_blocks(threads), team_size()); }
 
 cudaError_t runtime::run_cooperatively(const Grid& grid, Engine& own_engine, const std::atomic<bool>& stop) {
   const unsigned blocks = grid.block_count();
   GridBarrier barrier(blocks, stop);
+  Task all_begun(Task::Kind::kernel, blocks);
+  all_begun.claimed = blocks;
+  Residency residency(grid, all_begun);
   const auto run_block = [&](unsigned block, Engine& engine) {
     grid_barrier = &barrier;
-    barrier.end_block(engine.run(grid, block, block + 1, stop));
+    barrier.end_block(residency.run(block, block + 1, engine, stop));
     grid_barrier = nullptr;
   };
 

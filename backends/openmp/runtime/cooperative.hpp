@@ -5,9 +5,8 @@
 
 namespace lockstep::detail::runtime {
 
-// Each block takes a thread of the operating system. A small grid that any GPU holds must run on a CPU of few cores
-// too.
-unsigned max_cooperative_blocks();
+// As many as an H100 takes, or one for each worker. Each block takes a thread of the operating system.
+unsigned max_cooperative_blocks(dim3 threads);
 
 // A failure has been reported on standard error.
 cudaError_t run_cooperatively(const Grid& grid, Engine& own_engine, const std::atomic<bool>& stop);

@@ -40,6 +40,9 @@ class Engine {
   // Runs the blocks numbered from `first` up to `end`, x fastest, until `stop` is set. A failure has been reported on
   // standard error.
   virtual cudaError_t run(const Grid& grid, uint64_t first, uint64_t end, const std::atomic<bool>& stop) = 0;
+
+  // From inside a block: makes `run` begin no other, and tells how many that leaves.
+  virtual uint64_t cut_short() = 0;
 };
 
 // `engine_count` tells how many share the process's resources.

@@ -66,15 +66,12 @@ class KernelTask final : public Task {
     queued_bytes += kernel.argument_bytes;
     if (observer != nullptr) watch_ = observer->watch(grid_);
     grid_.watch = watch_.get();
-    if (!cooperative && may_need_residency(grid_)) {
-      residency_.emplace(grid_, claimed);
-      largest_batch = 1;
-    }
+    if (!cooperative && may_need_residency(grid_)) residency_.emplace(grid_, *this);
   }
 
   cudaError_t run(uint64_t first, uint64_t end, const Runner& runner) override {
     if (cooperative_) return run_cooperatively(grid_, *runner.engine, runner.stop);
-    if (residency_) return residency_->run(first, *runner.engine, runner.stop);
+    if (residency_) return residency_->run(first, end, *runner.engine, runner.stop);
     return runner.engine->run(grid_, first, end, runner.stop);
   }
 
@@ -105,7 +102,7 @@ void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t sh
   } else {
     require(fits(grid, max_grid) && fits(block, max_block) && block.x * block.y * block.z <= state.max_threads());
     require(state.kernel->static_shared_bytes <= default_shared_limit && shared_bytes <= state.max_dynamic_shared());
-    require(!cooperative || uint64_t{grid.x} * grid.y * grid.z <= max_cooperative_blocks(),
+    require(!cooperative || uint64_t{grid.x} * grid.y * grid.z <= max_cooperative_blocks(block),
             cudaErrorCooperativeLaunchTooLarge);
   }
   const std::shared_ptr<Stream> queue = find_stream(stream);

@@ -53,8 +53,8 @@ class Task {
 
   const Kind kind;
   const uint64_t units;
-  uint64_t largest_batch = 4096;  // The most units that a thread claims at once.
-  size_t queued_bytes = 256;      // Roughly what it holds while it waits.
+  std::atomic<uint64_t> largest_batch{4096};  // The most units that a thread claims at once.
+  size_t queued_bytes = 256;                  // Roughly what it holds while it waits.
   Point awaited;
   std::shared_ptr<Clock::time_point> time;
 

@@ -48,12 +48,18 @@ void make_room_for_shared_variables() {
 
 }  // namespace
 
+unsigned core_count() {
+  static const unsigned count = omp_get_num_procs();
+  return count;
+}
+
 // omp_get_max_threads would tell what the program has set for its own regions.
 unsigned team_size() {
   static const unsigned size = [] {
+    const long cores = core_count();
     const char* setting = std::getenv("OMP_NUM_THREADS");
     const long asked = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
-    return static_cast<unsigned>(std::min<long>(asked > 0 ? asked : omp_get_num_procs(), omp_get_thread_limit()));
+    return static_cast<unsigned>(std::min<long>(asked > 0 ? asked : cores, omp_get_thread_limit()));
   }();
   return size;
 }

@@ -6,7 +6,10 @@
 
 namespace lockstep::detail::runtime {
 
-// OMP_NUM_THREADS, or else the number of CPUs in the affinity mask.
+// The number of CPUs in the affinity mask.
+unsigned core_count();
+
+// OMP_NUM_THREADS, or else that.
 unsigned team_size();
 
 // Calls `member` on each thread of a team on the host device, with its number, and returns when all have.

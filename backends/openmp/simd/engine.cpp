@@ -60,6 +60,7 @@ class SimdEngine final : public Engine {
 
   cudaError_t run(const Grid& grid, uint64_t first, uint64_t end, const std::atomic<bool>& stop) override {
     const Variant* variant = choose_variant(grid);
+    is_vectorised_ = variant != nullptr;
     if (variant == nullptr) return fibers_->run(grid, first, end, stop);
     const CompiledKernel& kernel = *grid.kernel->compiled;
     const size_t warps_per_block = one_block_.get(variant->layout, grid.threads, 1).size();
@@ -85,8 +86,10 @@ class SimdEngine final : public Engine {
                   0,
                   nullptr};
       auto& [x, y, z] = group.block_index;
-      for (uint64_t previous = 0; first < end && !stop.load(std::memory_order_relaxed);) {
-        const uint64_t count = std::min<uint64_t>({blocks, end - first, size.x - x});
+      blocks_left_ = end - first;
+      for (uint64_t previous = 0; blocks_left_ != 0 && !stop.load(std::memory_order_relaxed);) {
+        const uint64_t count = std::min<uint64_t>({blocks, blocks_left_, size.x - x});
+        blocks_left_ -= count;
         if (std::exchange(previous, count) != count) {
           WarpTable& table = count == 1 ? one_block_ : count == blocks ? whole_group_ : part_of_group_;
           const std::vector<Warp>& warps =
@@ -95,7 +98,6 @@ class SimdEngine final : public Engine {
           group.warps = warps.data();
         }
         variant->run(grid.arguments, &group, frames, shared, dynamic_shared);
-        first += count;
         x += count;
         if (x == size.x) std::tie(x, y, z) = y + 1 < size.y ? std::tuple(0U, y + 1, z) : std::tuple(0U, 0U, z + 1);
       }
@@ -103,8 +105,12 @@ class SimdEngine final : public Engine {
     return fibers_->run_vectorised(grid, std::cref(run_groups));
   }
 
+  uint64_t cut_short() override { return is_vectorised_ ? std::exchange(blocks_left_, 0) : fibers_->cut_short(); }
+
  private:
   std::unique_ptr<fibers::GuardedEngine> fibers_;
+  bool is_vectorised_ = false;
+  uint64_t blocks_left_ = 0;  // After the running group.
   Workspace frames_, shared_;
   WarpTable one_block_, whole_group_, part_of_group_;
 };
