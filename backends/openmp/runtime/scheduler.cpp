@@ -1,5 +1,7 @@
 #include "scheduler.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cfenv>
 #include <cstdio>
@@ -272,7 +274,16 @@ bool Scheduler::spin_for_offer(Lock& lock) {
 void Scheduler::host_workers() {
   run_team(slots_, [this](unsigned member) {
     std::fesetenv(FE_DFL_ENV);
+    Lock lock = acquire();
+    // The first member is the dispatcher, which is counted already.
+    if (member != 0) ++live_threads_;
+    lock.unlock();
     member == 0 ? stand_by() : work();
+    lock = acquire();
+    if (member != 0 || !may_end_team_at_exit()) --live_threads_;
+    thread_ended_.notify_all();
+    lock.unlock();
+    while (!may_end_team_at_exit()) pause();
   });
 }
 
@@ -388,9 +399,8 @@ void Scheduler::shut_down() {
   lock.unlock();
   if (!all_ended) return;
   for (std::thread& spare : spares_) spare.join();
-  for (std::thread* thread : {&dispatcher_, &host_function_caller_}) {
-    if (thread->joinable()) thread->join();
-  }
+  if (dispatcher_.joinable() && may_end_team_at_exit()) dispatcher_.join();
+  if (host_function_caller_.joinable()) host_function_caller_.join();
 }
 
 }  // namespace lockstep::detail::runtime

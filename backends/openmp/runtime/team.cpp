@@ -13,6 +13,10 @@
 #define LOCKSTEP_LLVM_OPENMP
 #endif
 
+// Only LLVM's library and Intel's have this. A program may put either in the place of GNU's.
+// NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier)
+extern "C" __attribute__((weak)) void __kmpc_end(void* place);
+
 namespace lockstep::detail::runtime {
 namespace {
 
@@ -75,6 +79,8 @@ void run_team(unsigned size, const std::function<void(unsigned)>& member) {
     (*reinterpret_cast<const std::function<void(unsigned)>*>(address))(omp_get_thread_num());
   }
 }
+
+bool may_end_team_at_exit() { return __kmpc_end == nullptr; }
 
 std::thread start_thread(std::function<void()> function) {
   make_room_for_shared_variables();

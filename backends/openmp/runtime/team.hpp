@@ -15,6 +15,9 @@ unsigned team_size();
 // Calls `member` on each thread of a team on the host device, with its number, and returns when all have.
 void run_team(unsigned size, const std::function<void(unsigned)>& member);
 
+// LLVM's library may be finalised before this one, and then aborts if a team ends.
+bool may_end_team_at_exit();
+
 // A thread with room for the program's __shared__ variables, which the C library takes out of each thread's stack.
 std::thread start_thread(std::function<void()> function);
 
