@@ -72,8 +72,10 @@ class LaunchConfiguration {
   LaunchConfiguration& operator=(const LaunchConfiguration&) = delete;
   ~LaunchConfiguration();
 
-  // Queues the kernel with the newest configuration. A failure becomes the last error.
-  static void launch(const Kernel& kernel, void** arguments);
+  // Queues the kernel with the newest configuration. A failure becomes the last error. The program passes
+  // cudaLaunchKernel itself, since only there can the linker put the recorder in between.
+  using Launcher = cudaError_t(const void*, dim3, dim3, void**, size_t, cudaStream_t);
+  static void launch(const Kernel& kernel, void** arguments, Launcher* launcher);
 
  private:
   dim3 grid_, block_;

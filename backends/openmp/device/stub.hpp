@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "../include/cuda_runtime_api.h"
 #include "kernel.hpp"
 
 namespace lockstep {
@@ -167,7 +168,7 @@ template <class Tag, class... Arguments>
 void launch_from_stub(Arguments&... arguments) {
   (void)&KernelRegistration<Tag, std::index_sequence_for<Arguments...>, Packed<Arguments>...>::instance;
   const volatile void* pointers[] = {__builtin_addressof(arguments)..., nullptr};
-  LaunchConfiguration::launch(KernelOf<Tag>::kernel, const_cast<void**>(pointers));
+  LaunchConfiguration::launch(KernelOf<Tag>::kernel, const_cast<void**>(pointers), cudaLaunchKernel);
 }
 
 }  // namespace detail

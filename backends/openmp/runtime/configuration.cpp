@@ -1,4 +1,4 @@
-// Turns <<<>>> into cudaLaunchKernel. That lies in another file, so that the linker can put the recorder in between.
+// Turns <<<>>> into cudaLaunchKernel.
 #include <cstdio>
 #include <exception>
 
@@ -26,7 +26,7 @@ LaunchConfiguration::~LaunchConfiguration() {
   if (std::uncaught_exceptions() == 0) record_error(cudaErrorInvalidDeviceFunction);
 }
 
-void LaunchConfiguration::launch(const Kernel& kernel, void** arguments) {
+void LaunchConfiguration::launch(const Kernel& kernel, void** arguments, Launcher* launcher) {
   const LaunchConfiguration* taken = newest_configuration;
   if (taken == nullptr) {
     std::fprintf(stderr, "lockstep: kernel '%s' was called without <<<grid, block>>>, and did not run.\n", kernel.name);
@@ -35,7 +35,7 @@ void LaunchConfiguration::launch(const Kernel& kernel, void** arguments) {
   }
   newest_configuration = taken->outer_;
   const cudaError_t error =
-      cudaLaunchKernel(kernel.stub, taken->grid_, taken->block_, arguments, taken->shared_bytes_, taken->stream_);
+      launcher(kernel.stub, taken->grid_, taken->block_, arguments, taken->shared_bytes_, taken->stream_);
   // After a kernel has failed, every call returns that error.
   if (error != cudaSuccess && observer != nullptr && !scheduler().is_stopping(current_device))
     observer->note_failed_launch(kernel, error);
