@@ -14,6 +14,15 @@ __global__ void fill(int* unused, int* values, long long first, bool uses) {
   if (uses) values[first + blockIdx.x * blockDim.x + threadIdx.x] = unused == nullptr ? 7 : 8;
 }
 
+__global__ void fill_range(int* begin, const int* end) {
+  for (int* value = begin; value < end; ++value) *value = 7;
+}
+
+void show_range(const char* label, int* begin, int length) {
+  fill_range<<<1, 1>>>(begin, begin + length);
+  std::printf("%s %s\n", label, cudaGetErrorName(cudaDeviceSynchronize()));
+}
+
 void show(const char* label, int* values, long long first = 0, bool uses = true, int* unused = nullptr) {
   fill<<<count / 64, 64>>>(unused, values, first, uses);
   std::printf("%s %s\n", label, cudaGetErrorName(cudaDeviceSynchronize()));
@@ -39,6 +48,7 @@ void show_rightful() {
   show_offsets("symbol", symbol);
   show_offsets("registered", registered.data());
   show("idle", host.data(), 0, false);
+  show_range("empty", host.data(), 0);
   show("unused", managed, 0, true, host.data());
   std::printf("value %d\n", managed[count - 1]);
 }
@@ -54,6 +64,10 @@ int main(int, char** argv) {
   }
 
   int local[count] = {};
+  if (kind == "range") {
+    show_range("range", local, count);
+    return 0;
+  }
   std::vector<int> small(count), large(1 << 24);
   int* values = kind == "stack" ? local : kind == "heap" ? small.data() : kind == "mapped" ? large.data() : nullptr;
   if (kind == "global") values = host_global + (1 << 15);

@@ -32,6 +32,9 @@ for kind in null freed; do
   fails_twice
 done
 
+run 0 range
+shows '^range cudaErrorIllegalAddress$'
+
 run 0 rightful
 shows '^value 8$'
 lacks 'cudaError|lockstep:'

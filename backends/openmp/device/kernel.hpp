@@ -20,7 +20,9 @@ struct Kernel {
   size_t parameter_count;
   const size_t* parameter_sizes;
   const size_t* parameter_offsets;
-  const bool* follows_pointer;  // For each: it is a pointer that the kernel may dereference.
+  // For each: it is a pointer that the kernel may dereference, or compare with one that it may. A host pointer there is
+  // replaced, so this must be false if the kernel may store or print the value itself.
+  const bool* follows_pointer;
   size_t argument_bytes;
   const char* parameter_types;  // Text whose last parentheses list them.
 
