@@ -80,7 +80,7 @@ struct Kernel {
   size_t parameter_count;
   const size_t* parameter_sizes;
   const size_t* parameter_offsets;
-  const bool* follows_pointer;  // For each: it is a pointer that the kernel may dereference.
+  const bool* follows_pointer;  // For each: it is a pointer that the kernel may dereference, or compare with one.
   size_t argument_bytes;
   const char* parameter_types;  // A list in parentheses.
 

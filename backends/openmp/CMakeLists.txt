@@ -13,11 +13,14 @@ add_library(lockstep_runtime SHARED
   runtime/configuration.cpp
   runtime/cooperative.cpp
   runtime/copies.cpp
+  runtime/crowd.cpp
   runtime/device.cpp
   runtime/events.cpp
   runtime/files.cpp
+  runtime/host_pointers.cpp
   runtime/instruction_set.cpp
   runtime/ipc.cpp
+  runtime/kernel_heap.cpp
   runtime/launch.cpp
   runtime/machine.cpp
   runtime/managed.cpp
@@ -35,6 +38,7 @@ add_library(lockstep_runtime SHARED
   runtime/streams.cpp
   runtime/symbols.cpp
   runtime/team.cpp
+  runtime/territory.cpp
   runtime/textures.cpp
   runtime/topology.cpp
   runtime/unloading.cpp

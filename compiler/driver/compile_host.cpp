@@ -53,8 +53,14 @@ Words default_architecture(const Toolchain& toolchain, const Words& flags) {
   return is_named ? Words{} : toolchain.architecture_flags;
 }
 
-// Neither side is parsed for that instruction set, so that the two agree on every type.
-std::string vector_bytes_macro(const Toolchain& toolchain, const Words& flags, const TemporaryFolder& folder) {
+// Neither side is parsed for that instruction set, so that the two agree on every type. Lockstep's headers learn what
+// they need of it from these macros.
+struct InstructionSet {
+  std::string vector_bytes;
+  Words device_macros;
+};
+
+InstructionSet describe_instruction_set(const Toolchain& toolchain, const Words& flags, const TemporaryFolder& folder) {
   Words command = Words{toolchain.device_compiler} + toolchain.device_flags;
   std::copy_if(flags.begin(), flags.end(), std::back_inserter(command),
                [](const std::string& flag) { return starts_with(flag, "-m") && flag != "-mllvm"; });
@@ -62,7 +68,7 @@ std::string vector_bytes_macro(const Toolchain& toolchain, const Words& flags, c
   run_into(command + Words{"-dM", "-E", "-x", "c", "/dev/null"}, folder.file("macros"));
   const std::string macros = read_file(folder.file("macros"));
   const auto has = [&](const char* macro) { return macros.find(macro) != std::string::npos; };
-  return std::string("-D__LOCKSTEP_VECTOR_BYTES__=") + (has(" __AVX512F__ ") ? "64" : has(" __AVX__ ") ? "32" : "16");
+  return {has(" __AVX512F__ ") ? "64" : has(" __AVX__ ") ? "32" : "16", has(" __F16C__ ") ? Words{"-D__LOCKSTEP_F16C__"} : Words{}};
 }
 
 // What g++ and nvcc take, often with a warning, and clang by default does not.
@@ -120,20 +126,21 @@ void compile_for_host(const Toolchain& toolchain, const Compilation& compilation
   const Words optimisation = kernels.debug || kernels.checks ? Words{} : Words{"-O3"};
   const Words contraction{kernels.contract ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
   const Words architecture = default_architecture(toolchain, flags);
+  const InstructionSet instructions = describe_instruction_set(toolchain, architecture + flags, folder);
 
   // hipcc defines its macros before the first line.
   const bool is_hip = compilation.is_hip || includes_hip_runtime(toolchain, compilation.source, flags);
   Words headers =
       toolchain.header_flags + wrapper_header_flags(compilation.host_compiler) + rehearsal_macros(kernels, is_hip);
   headers += flags_macro(clang + architecture + contraction + given + engine_flags(kernels, fibers.has_value()));
-  headers += {vector_bytes_macro(toolchain, architecture + flags, folder), "-D__CUDACC__", "-include",
+  headers += {"-D__LOCKSTEP_VECTOR_BYTES__=" + instructions.vector_bytes, "-D__CUDACC__", "-include",
               is_hip ? "hip/hip_runtime.h" : "cuda_runtime.h"};
   if (!fibers) headers += {"-D__LOCKSTEP_SIMD__"};
 
   const Words wrapping = host_overflow_wraps(compilation) ? Words{"-fwrapv"} : Words{};
   const Side host{"host", folder.file("host.bc"), clang + headers + Words{"-ffp-contract=off"} + wrapping + flags};
   const Side device{"device", folder.file("device.bc"),
-                    clang + headers + contraction + flags + optimisation + device_semantics() +
+                    clang + headers + contraction + flags + optimisation + device_semantics() + instructions.device_macros +
                         Words{"-w", "-D__CUDA_ARCH__=" + cuda_arch(kernels)}};
   compile_sides(toolchain, compilation, host, device);
   if (compilation.preprocess_only) return;

@@ -20,6 +20,7 @@
 #include "prepare/passes.hpp"
 #include "schedule/group.hpp"
 
+using namespace lockstep::detail;
 using namespace lockstep::detail::simd;
 
 namespace {

@@ -8,7 +8,7 @@
 
 #include "../device/bits.hpp"
 
-#if defined(__AMDGCN__) || (defined(__FLT16_MANT_DIG__) && defined(__F16C__)) || \
+#if defined(__AMDGCN__) || (defined(__FLT16_MANT_DIG__) && (defined(__F16C__) || defined(__LOCKSTEP_F16C__))) || \
     (defined(__aarch64__) && defined(__clang__))
 #define LOCKSTEP_CONVERTS_HALF
 #endif
@@ -66,9 +66,8 @@ struct Format<__half> {
     const unsigned magnitude = bits & magnitude_bits;
     const unsigned subnormal = bits_as<unsigned>(static_cast<float>(static_cast<int>(magnitude)) / (1 << 24));
     const unsigned normal = (magnitude << extra_bits) + extra_bias;
-    const unsigned not_finite = (normal + extra_bias) | (magnitude > infinity ? 1u << 22 : 0);
-    const unsigned wide = magnitude < 0x400 ? subnormal : magnitude < infinity ? normal : not_finite;
-    return bits_as<float>(wide | static_cast<unsigned>(bits & sign_bit) << 16);
+    const unsigned wide = magnitude < 0x400 ? subnormal : magnitude < infinity ? normal : normal + extra_bias;
+    return bits_as<float>(magnitude > infinity ? 0x7fffffffu : wide | static_cast<unsigned>(bits & sign_bit) << 16);
   }
 
   __host__ __device__ static Bits nearest(float x) {

@@ -13,6 +13,10 @@
 #define LOCKSTEP_LLVM_OPENMP
 #endif
 
+// Only LLVM's library and Intel's have this. A program may put either in the place of GNU's.
+// NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier)
+extern "C" __attribute__((weak)) void __kmpc_end(void* place);
+
 namespace lockstep::detail::runtime {
 namespace {
 
@@ -48,12 +52,18 @@ void make_room_for_shared_variables() {
 
 }  // namespace
 
+unsigned core_count() {
+  static const unsigned count = omp_get_num_procs();
+  return count;
+}
+
 // omp_get_max_threads would tell what the program has set for its own regions.
 unsigned team_size() {
   static const unsigned size = [] {
+    const long cores = core_count();
     const char* setting = std::getenv("OMP_NUM_THREADS");
     const long asked = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
-    return static_cast<unsigned>(std::min<long>(asked > 0 ? asked : omp_get_num_procs(), omp_get_thread_limit()));
+    return static_cast<unsigned>(std::min<long>(asked > 0 ? asked : cores, omp_get_thread_limit()));
   }();
   return size;
 }
@@ -70,18 +80,11 @@ void run_team(unsigned size, const std::function<void(unsigned)>& member) {
   }
 }
 
+bool may_end_team_at_exit() { return __kmpc_end == nullptr; }
+
 std::thread start_thread(std::function<void()> function) {
   make_room_for_shared_variables();
   return std::thread(std::move(function));
 }
-
-// LLVM keeps omp_target_alloc in its offloading library, which would load all of LLVM to call malloc for the host.
-#ifdef LOCKSTEP_LLVM_OPENMP
-void* allocate_on_device(size_t bytes) { return std::malloc(bytes); }
-void free_on_device(void* pointer) { std::free(pointer); }
-#else
-void* allocate_on_device(size_t bytes) { return omp_target_alloc(bytes, omp_get_initial_device()); }
-void free_on_device(void* pointer) { omp_target_free(pointer, omp_get_initial_device()); }
-#endif
 
 }  // namespace lockstep::detail::runtime

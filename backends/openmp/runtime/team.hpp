@@ -1,4 +1,4 @@
-// Everything that the runtime asks of OpenMP: the workers and the device's memory.
+// Everything that the runtime asks of OpenMP: the workers.
 #pragma once
 
 #include <functional>
@@ -6,17 +6,19 @@
 
 namespace lockstep::detail::runtime {
 
-// OMP_NUM_THREADS, or else the number of CPUs in the affinity mask.
+// The number of CPUs in the affinity mask.
+unsigned core_count();
+
+// OMP_NUM_THREADS, or else that.
 unsigned team_size();
 
 // Calls `member` on each thread of a team on the host device, with its number, and returns when all have.
 void run_team(unsigned size, const std::function<void(unsigned)>& member);
 
+// LLVM's library may be finalised before this one, and then aborts if a team ends.
+bool may_end_team_at_exit();
+
 // A thread with room for the program's __shared__ variables, which the C library takes out of each thread's stack.
 std::thread start_thread(std::function<void()> function);
-
-// Null if there is no room.
-void* allocate_on_device(size_t bytes);
-void free_on_device(void* pointer);
 
 }  // namespace lockstep::detail::runtime

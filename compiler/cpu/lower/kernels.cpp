@@ -83,6 +83,7 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
   const auto text = [&](unsigned index) {
     return text_constant(object, cast<MDString>(description.getOperand(index))->getString());
   };
+  const DenseSet<uint64_t> followed = followed_pointers(thread);
   SmallVector<Constant*> sizes, offsets, follows;
   for (const MDOperand& operand : drop_begin(description.operands(), marks::first_parameter)) {
     const auto& parameter = *cast<MDNode>(operand);
@@ -90,7 +91,7 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
     sizes.push_back(number(object, number_at(parameter, marks::bytes)));
     offsets.push_back(number(object, offset));
     follows.push_back(
-        number(object, number_at(parameter, marks::is_data_pointer) != 0 && follows_pointer(thread, offset), 8));
+        number(object, number_at(parameter, marks::is_data_pointer) != 0 && followed.contains(offset), 8));
   }
   const uint64_t limit = number_at(description, marks::thread_limit), shared_bytes = static_shared_bytes(thread);
   Constant* compiled = options.vectorises

@@ -48,8 +48,8 @@ std::vector<Constant*> lower_kernels(Module& object, const Options& options);
 
 void define_file_table(Module& object, ArrayRef<Constant*> kernels, ArrayRef<Constant*> variables);
 
-// Whether the kernel may dereference the pointer that it loads from its arguments there.
-bool follows_pointer(Function& thread, uint64_t offset);
+// The offsets, in the kernel's arguments, of the pointers that it may dereference or compare with such a one.
+DenseSet<uint64_t> followed_pointers(Function& thread);
 
 // The functions that this one may call by name, and itself.
 SetVector<Function*> reachable_from(Function& function);

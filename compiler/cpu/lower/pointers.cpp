@@ -1,64 +1,90 @@
-// Tells a pointer that a kernel follows from one that it only compares, prints or hands back.
+// Tells a pointer that a kernel follows from one that it only prints, compares or hands back. It reads the code as clang
+// wrote it, in which every variable lies in memory.
+#include <llvm/ADT/SetOperations.h>
+
+#include <map>
+
 #include "lower.hpp"
 
 namespace lockstep::detail::lower {
 namespace {
 
-class PointerWalk {
- public:
-  bool is_followed(const Value& pointer) {
-    return seen_.insert(&pointer).second && any_of(pointer.uses(), [&](const Use& use) { return follows(use); });
+// A variable that is only given a value from the kernel's arguments, and so leads to global memory.
+bool holds_parameter(const Value& variable) {
+  return isa<AllocaInst>(variable) && all_of(variable.users(), [](const User* user) {
+           const auto* store = dyn_cast<StoreInst>(user);
+           const auto* load = store != nullptr ? dyn_cast<LoadInst>(store->getValueOperand()) : nullptr;
+           return isa<LoadInst>(user) || (load != nullptr && isa<Argument>(getUnderlyingObject(load->getPointerOperand())));
+         });
+}
+
+// What becomes of one pointer.
+struct Fate {
+  bool is_followed = false;
+  SetVector<const Value*> values;
+  SmallPtrSet<const User*, 4> comparisons;
+
+  void trace(const Value& pointer) {
+    values.insert(&pointer);
+    for (size_t i = 0; i < values.size(); ++i) {
+      for (const Use& use : values[i]->uses()) note(use);
+    }
   }
 
- private:
-  bool follows(const Use& use) {
+  void note(const Use& use) {
     const User* user = use.getUser();
-    if (isa<CmpInst, PtrToIntInst>(user)) return false;
-    if (isa<GetElementPtrInst, PHINode, SelectInst, CastInst>(user)) return is_followed(*user);
     const auto* store = dyn_cast<StoreInst>(user);
-    if (store != nullptr && use.getOperandNo() == 0)
-      return is_followed_from(*getUnderlyingObject(store->getPointerOperand()));
     const auto* call = dyn_cast<CallBase>(user);
     const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-    if (callee == nullptr) return true;
-    if (callee->isDeclaration() || use.getOperandNo() >= callee->arg_size()) {
-      return !is_contained({"lockstep_printf", "lockstep_space_of"}, callee->getName());
+    if (isa<CmpInst, BinaryOperator>(user)) {
+      comparisons.insert(user);
+    } else if (isa<GetElementPtrInst, PHINode, SelectInst, CastInst>(user)) {
+      values.insert(user);
+    } else if (store != nullptr && use.getOperandNo() == 0) {
+      note_stored_in(*getUnderlyingObject(store->getPointerOperand()));
+    } else if (callee != nullptr && !callee->isDeclaration() && use.getOperandNo() < callee->arg_size()) {
+      values.insert(callee->getArg(use.getOperandNo()));
+    } else {
+      is_followed |= callee == nullptr || !is_contained({"lockstep_printf", "lockstep_space_of"}, callee->getName());
     }
-    return is_followed(*callee->getArg(use.getOperandNo()));
   }
 
-  // The pointer is stored there. A member of one of the thread's objects may be read by any function.
-  bool is_followed_from(const Value& holder) {
-    if (const auto* address = dyn_cast<LoadInst>(&holder)) return !is_parameter_slot(*address->getPointerOperand());
-    if (!isa<AllocaInst>(holder)) return true;
-    return any_of(holder.users(), [&](const User* user) {
-      if (isa<LoadInst>(user)) return is_followed(*user);
+  // Any function may read a member of one of the thread's objects.
+  void note_stored_in(const Value& holder) {
+    const auto* address = dyn_cast<LoadInst>(&holder);
+    if (address != nullptr && holds_parameter(*address->getPointerOperand())) return;
+    if (!isa<AllocaInst>(holder)) is_followed |= !isa<GlobalVariable>(holder) || is_shared_variable(holder);
+    if (!isa<AllocaInst>(holder)) return;
+    for (const User* user : holder.users()) {
       const auto* store = dyn_cast<StoreInst>(user);
-      return store != nullptr ? store->getValueOperand() == &holder : !cast<Instruction>(user)->isLifetimeStartOrEnd();
-    });
+      if (isa<LoadInst>(user)) {
+        values.insert(user);
+      } else {
+        is_followed |= store != nullptr ? store->getValueOperand() == &holder : !cast<Instruction>(user)->isLifetimeStartOrEnd();
+      }
+    }
   }
-
-  // A variable that is only given a value from the kernel's arguments, and so leads to global memory.
-  static bool is_parameter_slot(const Value& variable) {
-    return isa<AllocaInst>(variable) && all_of(variable.users(), [](const User* user) {
-             const auto* store = dyn_cast<StoreInst>(user);
-             const auto* load = store != nullptr ? dyn_cast<LoadInst>(store->getValueOperand()) : nullptr;
-             return isa<LoadInst>(user) ||
-                    (load != nullptr && isa<Argument>(getUnderlyingObject(load->getPointerOperand())));
-           });
-  }
-
-  SmallPtrSet<const Value*, 32> seen_;
 };
 
 }  // namespace
 
-bool follows_pointer(Function& thread, uint64_t offset) {
-  return any_of(instructions_of<LoadInst>(thread), [&](const LoadInst* load) {
-    int64_t place = 0;
-    const Value* base = GetPointerBaseWithConstantOffset(load->getPointerOperand(), place, data_layout(thread));
-    return base == thread.getArg(0) && place == static_cast<int64_t>(offset) && PointerWalk().is_followed(*load);
-  });
+DenseSet<uint64_t> followed_pointers(Function& thread) {
+  std::map<uint64_t, Fate> fates;
+  for (const LoadInst* load : instructions_of<LoadInst>(thread)) {
+    int64_t offset = 0;
+    const Value* base = GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, data_layout(thread));
+    if (base == thread.getArg(0) && load->getType()->isPointerTy()) fates[offset].trace(*load);
+  }
+  DenseSet<uint64_t> followed;
+  for (const auto& entry : fates) {
+    // The end of a range must be judged as its beginning is.
+    const auto leads = [&](const auto& other) {
+      return other.second.is_followed &&
+             (other.first == entry.first || !set_intersection(other.second.comparisons, entry.second.comparisons).empty());
+    };
+    if (any_of(fates, leads)) followed.insert(entry.first);
+  }
+  return followed;
 }
 
 }  // namespace lockstep::detail::lower
