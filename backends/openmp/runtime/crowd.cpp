@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "team.hpp"
@@ -15,6 +16,9 @@ namespace {
 constexpr std::chrono::microseconds turn{20};
 // For each block that shares the core, so that all their turns together leave half of it.
 constexpr std::chrono::microseconds nap_for_each{50};
+// A block that wakes late had to queue for a core, perhaps behind other processes. Its naps then grow.
+constexpr std::chrono::microseconds timer_slack{200};
+constexpr unsigned longest_stretch = 32;
 
 // A block most often waits for a neighbour, whose end therefore cuts its nap short. Sharing a bell does no harm.
 std::atomic<uint32_t>& bell_of(uint64_t block) {
@@ -50,7 +54,10 @@ void Crowd::Member::give_way(Clock::time_point now) {
     if (now < turn_ends_) return;
     has_given_way_ = true;
     if (running > core_count() + crowd_.asleep_) {
-      sleep_in([&] { nap(bell, rings_heard_, nap_for_each * running / core_count()); });
+      const Clock::duration length = nap_for_each * stretch_ * running / core_count();
+      sleep_in([&] { nap(bell, rings_heard_, length); });
+      const bool is_late = Clock::now() - now > length + std::max<Clock::duration>(length / 16, timer_slack);
+      stretch_ = std::clamp(is_late ? 2 * stretch_ : stretch_ - 1, 1U, longest_stretch);
     } else {
       std::this_thread::yield();
     }

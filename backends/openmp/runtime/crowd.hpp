@@ -41,6 +41,7 @@ class Crowd {
     Crowd& crowd_;
     Clock::time_point turn_ends_;
     uint32_t rings_heard_ = 0;
+    unsigned stretch_ = 1;  // Of its naps.
     bool has_given_way_ = false;
   };
 
