@@ -77,7 +77,7 @@ Words lenient_flags() {
       "-Qunused-arguments -Wno-unknown-warning-option -Wno-vla-cxx-extension -Wno-c++11-narrowing -Wno-register "
       "-Wno-psabi -Wno-reserved-user-defined-literal -Wno-enum-constexpr-conversion "
       "-Wno-missing-template-arg-list-after-template-kw -Wno-c99-designator -Wno-reorder-init-list "
-      "-Wno-delayed-template-parsing-in-cxx20 -Wno-invalid-constexpr -Wno-undefined-internal",
+      "-Wno-delayed-template-parsing-in-cxx20 -Wno-invalid-constexpr -Wno-undefined-internal -Wno-misleading-indentation",
       " ");
 }
 

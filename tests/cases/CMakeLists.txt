@@ -23,3 +23,15 @@ target_compile_options(case_launch_forms PRIVATE -Wno-literal-conversion)
 if(LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
   target_compile_options(case_barriers PRIVATE -G -Xptxas=-suppress-stack-size-warning)
 endif()
+
+# It shifts too far on purpose.
+target_compile_options(case_integer_edges PRIVATE -w)
+
+if(BACKEND STREQUAL "omp")
+  # These hold the two engines to the same answers, where the language or a GPU's scheduling leaves room.
+  foreach(name counting_lock edge_values float_casts forward_progress integer_edges two_sides waiting_loops)
+    lockstep_add_test_program(case_${name}_on_fibers ${name}.cu)
+    target_compile_options(case_${name}_on_fibers PRIVATE --engine=fibers -w)
+    lockstep_add_output_test(case_${name}_on_fibers TARGET case_${name}_on_fibers EXPECTED ${name}.expected)
+  endforeach()
+endif()
