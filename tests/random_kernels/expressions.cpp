@@ -20,9 +20,24 @@ std::string Expressions::pick(char kind, unsigned depth) {
     case 'L': return "l0";
     case 'F': return random_.one_of({"f0", "f1"});
     case 'D': return "d0";
+    case 'w':
+    case 'v':
+    case 's': return "hide(" + fill(wild(kind), depth == 0 ? 0 : depth - 1) + ", zero)";
     default:
       // The plus keeps `(unsigned(int(id)))` from reading as a type.
       return "(+" + (depth == 0 || random_.percent(25) ? fill(leaf(kind), 0) : fill(compound(kind), depth - 1)) + ")";
+  }
+}
+
+std::string Expressions::wild(char kind) {
+  switch (kind) {
+    case 'w':
+      return random_.one_of({"$f", "$f * 300", "$f * 4e7f", "$f * 2e17f", "__uint_as_float($u)", "sqrtf($f)",
+                             "$f / float($u % 2)", "float($i)"});
+    case 'v':
+      return random_.one_of({"$d", "$d * $f * 700", "$f * 4e7", "$f * 2e17", "__longlong_as_double($l * $l)",
+                             "sqrt(double($f))", "$f / double($u % 2)", "double($l)"});
+    default: return random_.one_of({"$u % 80", "$u % 300", "$u", "$b", "t", "int(t) - $n"});
   }
 }
 
@@ -47,7 +62,33 @@ std::string Expressions::leaf(char kind) {
   }
 }
 
+// What C++ leaves undefined and a GPU defines. nvcc may assume that it does not happen, so the operands and the
+// results are hidden from its optimiser.
+std::string Expressions::edge(char kind) {
+  switch (kind) {
+    case 'u':
+      return random_.one_of({"unsigned($w)", "unsigned($v)", "unsigned(bool($w))", "unsigned(uint8_t($w))",
+                             "unsigned(uint8_t($v))", "unsigned(uint16_t($w))", "unsigned(uint16_t($v))",
+                             "unsigned($u) << $s", "unsigned($u) >> $s", "quotient<unsigned>($u, hide($u % 3, zero))",
+                             "modulus<unsigned>($u, hide($u & $u & 9, zero))"});
+    case 'i':
+      return random_.one_of({"int($w)", "int($v)", "int(int8_t($w))", "int(int8_t($v))", "int(short($w))",
+                             "int(short($v))", "$i << $s", "$i >> $s", "short($u) >> $s", "int($u) + int($u)",
+                             "int($u) - $i", "int($u) * $i", "quotient<int>($u << 29, hide($i % 3, zero))",
+                             "modulus<int>($u << 29, hide($i % 4, zero))"});
+    default:
+      return random_.one_of({"Long($w)", "Long($v)", "Long(SignedLong($w))", "Long(SignedLong($v))", "$l << $s",
+                             "$l >> $s", "Long(SignedLong($l) >> $s)", "Long(SignedLong($l) * SignedLong($l))",
+                             "quotient<Long>($l, hide($l % 3, zero))",
+                             "Long(quotient<SignedLong>($l << 62, hide($i % 3, zero)))",
+                             "Long(modulus<SignedLong>($l, hide($i % 4, zero)))"});
+  }
+}
+
 std::string Expressions::compound(char kind) {
+  if ((kind == 'u' || kind == 'i' || kind == 'l') && random_.percent(kind == 'u' ? 25 : 40)) {
+    return "hide(" + edge(kind) + ", zero)";
+  }
   switch (kind) {
     case 'b': return random_.one_of({"$b + $b", "$b * $b", "$b >> 1", "$b % 5"});
     case 'x':
@@ -101,7 +142,7 @@ std::string Expressions::compound(char kind) {
                              "middle[int(t) - $n]",
                              "middle[int8_t($x)]",
                              "in[uint8_t($x)]",
-                             "bytes[id + $n]",
+                             "unsigned(bytes[id + $n])",
                              "(t >= 7 ? in[t - 7] : 5)",
                              "($x < size ? 1u : 2u)",
                              "own[$u % 6]",

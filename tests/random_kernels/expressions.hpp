@@ -27,6 +27,7 @@ class Expressions {
   // Fills a pattern from left to right:
   //   $u unsigned   $i int   $l 64 bits   $f float   $d double   $c a condition   $n a small number
   //   $b unsigned, the same in the whole block   $x unsigned, an index that mostly follows the thread's
+  //   $w a float and $v a double that may fit no integer   $s a shift's count, which may be too wide
   //   $U, $I, $L, $F, $D a variable of the type
   std::string fill(const std::string& pattern, unsigned depth = 2);
 
@@ -35,7 +36,9 @@ class Expressions {
 
  private:
   std::string pick(char kind, unsigned depth);
+  std::string wild(char kind);
   std::string leaf(char kind);
+  std::string edge(char kind);
   std::string compound(char kind);
 
   Random& random_;

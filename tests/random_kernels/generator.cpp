@@ -10,6 +10,7 @@ struct Context {
   bool whole_block = true;    // All threads that have not returned come here together.
   std::string mask = "warp";  // Names the lanes of the warp that do. Empty if that is not known.
   bool may_break = false;
+  std::string leave = "FINISH";
 };
 
 class Kernel {
@@ -21,7 +22,12 @@ class Kernel {
     const bool is_flat = random_.percent(55);
     uses_barriers_ = random_.percent(45);
     uses_warps_ = random_.percent(35);
-    std::string body = is_flat ? "BEGIN_FLAT;\n" : "BEGIN;\n";
+    uses_pointers_ = random_.percent(8);
+    const std::string begin = is_flat ? "BEGIN_FLAT;\n" : "BEGIN;\n";
+    std::string functions;
+    for (unsigned count = random_.percent(40) ? 1 + random_.below(2) : 0; count > 0; --count)
+      functions += function(begin);
+    std::string body = begin;
     if (uses_barriers_) body += random_.percent(70) ? "STATIC_SHARED;\n" : "DYNAMIC_SHARED;\n";
     if (uses_warps_) body += "const unsigned warp = lanes_of_warp(t, threads);\n";
     // Small kernels are compiled in other layouts than large ones.
@@ -29,13 +35,37 @@ class Kernel {
     body = std::string("constexpr bool is_small = ") + (is_small ? "true;\n" : "false;\n") + body;
     if (is_small && random_.percent(60)) body += loop({});
     for (budget_ = is_small ? 1 + random_.below(3) : 4 + random_.below(6); budget_ > 0;) body += statement({});
-    return "KERNEL(" + name_ + ") {\n" + body + "FINISH;\n}\nREGISTER(" + name_ + ", " + (is_flat ? "true" : "false") +
-           ");\n";
+    return functions + "KERNEL(" + name_ + ") {\n" + body + "FINISH;\n}\nREGISTER(" + name_ + ", " +
+           (is_flat ? "true" : "false") + ");\n";
   }
 
  private:
   std::string fill(const std::string& pattern) { return expressions_.fill(pattern); }
   std::string fresh(const char* prefix) { return prefix + std::to_string(names_++); }
+
+  // A device function that the kernel and later functions may call from anywhere.
+  std::string function(const std::string& begin) {
+    const std::string name = name_ + fresh("_callee");
+    std::string text = random_.one_of({"", "__noinline__ "}) + "FUNCTION(" + name + ") {\n" + begin + "RECEIVE;\n";
+    Context context = divergent({});
+    context.depth = 1;
+    context.leave = "RETURN";
+    for (budget_ = 1 + random_.below(3); budget_ > 0;) text += statement(context);
+    functions_.push_back(name);
+    return text + "RETURN;\n}\n";
+  }
+
+  std::string call() {
+    const std::string& name = functions_[random_.below(functions_.size())];
+    return fill("CALL(" + name + ", $U, $u, $l, $f);\n");
+  }
+
+  // nvcc 13.0 leaves a warp split after recursion, so these are for kernels whose threads never meet.
+  std::string call_apart() {
+    if (uses_pointers_ && random_.percent(50)) return fill("$U += operations[$u % 2]($u, $u);\n");
+    return fill(random_.one_of({"u0 += fold(walk($u % 4, pair_of($u, $f), u1));\n",
+                                "f0 = walk($b % 3, pair_of($u, $f), own[$u % 6]).real;\n"}));
+  }
 
   std::string block(Context context) {
     ++context.depth;
@@ -59,9 +89,13 @@ class Kernel {
     }
     if (random_.percent(40) && uses_barriers_ && context.whole_block) return barrier();
     if (random_.percent(40) && uses_warps_ && !context.mask.empty()) return warp_operation(context.mask);
-    if (choice >= 94) return fill("if ($c) FINISH;\n");
+    if (choice >= 94) return fill("if ($c) " + context.leave + ";\n");
     if (choice >= 82 && context.may_break) return fill(random_.one_of({"if ($c) break;\n", "if ($c) continue;\n"}));
+    if (!functions_.empty() && random_.percent(35)) return call();
+    if (!uses_barriers_ && !uses_warps_ && random_.percent(uses_pointers_ ? 40 : 8)) return call_apart();
     return fill(random_.one_of({"$U = $u;\n",
+                                "$U += unsigned($i);\n",
+                                "$U ^= unsigned($l >> 16);\n",
                                 "$U += $u;\n",
                                 "$U = $x;\n",
                                 "$U ^= $u;\n",
@@ -173,6 +207,8 @@ class Kernel {
   std::string name_;
   bool uses_barriers_ = false;
   bool uses_warps_ = false;
+  bool uses_pointers_ = false;
+  std::vector<std::string> functions_;
   int budget_ = 0;
   unsigned names_ = 0;
 };

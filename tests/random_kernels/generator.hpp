@@ -1,5 +1,5 @@
-// Writes random kernels that have no race and no undefined behaviour, so that every backend must give the same bits.
-// harness.cuh has the names that they use.
+// Writes random kernels that have no race, and whose results a GPU defines even where C++ does not, so that every
+// backend must give the same bits. harness.cuh has the names that they use.
 #pragma once
 
 #include <cstdint>

@@ -6,6 +6,7 @@
 #include <vector>
 
 using Long = unsigned long long;
+using SignedLong = long long;
 
 constexpr unsigned size = 8192;  // Of the input, in words.
 constexpr unsigned most_threads = 1024;
@@ -19,13 +20,53 @@ struct Pair {
   float real;
 };
 
+struct Values {
+  unsigned word;
+  Long wide;
+  float real;
+};
+
 // A NaN's sign and payload differ between processors.
 __device__ inline unsigned bits(float value) { return value == value ? __float_as_uint(value) : 1; }
 __device__ inline Long bits(double value) { return value == value ? __double_as_longlong(value) : 1; }
 
 __device__ inline unsigned mix(unsigned a, unsigned b) { return (a ^ a >> 15) * 0x2c1b3c6dU + b; }
 __device__ inline Pair pair_of(unsigned word, float real) { return {word + 1, real}; }
+__device__ inline Values pack(unsigned word, Long wide, float real) { return {word, wide, real}; }
 __device__ inline unsigned fold(Pair pair) { return pair.word ^ bits(pair.real); }
+
+// Keeps a value from the optimiser, which does not know that `zero` is one.
+template <class Integer>
+__device__ inline Integer hide(Integer value, unsigned zero) {
+  return value ^ Integer(zero);
+}
+__device__ inline float hide(float value, unsigned zero) { return __uint_as_float(__float_as_uint(value) ^ zero); }
+__device__ inline double hide(double value, unsigned zero) {
+  return __longlong_as_double(__double_as_longlong(value) ^ zero);
+}
+
+// These divide first and look at the divisor afterwards, which is no error on a GPU.
+template <class Integer>
+__device__ inline Integer quotient(Integer dividend, Integer divisor) {
+  const Integer result = dividend / divisor;
+  return divisor == 0 || divisor == Integer(-1) ? dividend : result;
+}
+
+template <class Integer>
+__device__ inline Integer modulus(Integer dividend, Integer divisor) {
+  const Integer result = dividend % divisor;
+  return divisor == 0 || divisor == Integer(-1) ? dividend : result;
+}
+
+__device__ inline Pair walk(unsigned depth, Pair pair, unsigned& visits) {
+  visits = mix(visits, depth);
+  if (depth == 0) return pair;
+  const Pair left = walk(depth - 1, {pair.word + threadIdx.x, pair.real + 1}, visits);
+  return left.word % 2 == 0 ? left : pair_of(fold(walk(depth / 2, left, visits)), pair.real);
+}
+
+__device__ inline unsigned difference(unsigned a, unsigned b) { return a - b; }
+__device__ unsigned (*operations[])(unsigned, unsigned) = {mix, difference};  // NOLINT(misc-definitions-in-headers)
 
 __device__ inline void change(unsigned* variable, unsigned value) {
   if (value % 3 != 0) *variable += value;
@@ -89,8 +130,24 @@ __device__ inline unsigned shuffle_up(unsigned mask, unsigned t, unsigned value,
 #define KERNEL(name) \
   __global__ void name(unsigned* out, unsigned* counts, const unsigned* in, const float* reals, Table table, unsigned n)
 
+#define FUNCTION(name)                                                                                                \
+  __device__ Values name(unsigned* out, unsigned* counts, const unsigned* in, const float* reals, const Table& table, \
+                         unsigned n, unsigned& variable, Values given)
+
+#define RECEIVE u1 = given.word, u2 = variable, l0 = given.wide, f1 = given.real
+
+#define RETURN \
+  return variable += u0 + own[1], Values { u1 + 3 * u2 + 7U * i0, l0 + bits(d0), f0 + f1 }
+
+#define CALL(name, variable, ...)                                                              \
+  do {                                                                                         \
+    const Values result = name(out, counts, in, reals, table, n, variable, pack(__VA_ARGS__)); \
+    u2 ^= result.word, l0 += result.wide, f1 = result.real;                                    \
+  } while (false)
+
 #define VARIABLES                                                            \
   const unsigned id = blockIdx.x * threads + t, total = gridDim.x * threads; \
+  const unsigned zero = table.words[1] - 1;                                  \
   const unsigned* middle = in + size / 2;                                    \
   const auto* bytes = reinterpret_cast<const uint8_t*>(in);                  \
   const auto* quads = reinterpret_cast<const float4*>(reals);                \
@@ -172,9 +229,10 @@ int main() {
       const unsigned blocks = threads > 400 ? 2 : 5;
       entry.kernel<<<blocks, block, threads * sizeof(unsigned)>>>(counts + 16, counts, in, in_reals,
                                                                   {{3, 1, 4, 1, 5, 9, 2, 6}}, 37);
-      const cudaError_t status =
-          cudaMemcpy(written.data(), counts, written.size() * sizeof(unsigned), cudaMemcpyDeviceToHost);
-      if (status != cudaSuccess || cudaGetLastError() != cudaSuccess) {
+      cudaError_t status = cudaGetLastError();
+      if (status == cudaSuccess)
+        status = cudaMemcpy(written.data(), counts, written.size() * sizeof(unsigned), cudaMemcpyDeviceToHost);
+      if (status != cudaSuccess) {
         std::printf(" %s\n", cudaGetErrorName(status));
         return 1;
       }
