@@ -6,7 +6,7 @@ namespace lockstep::detail::checker {
 namespace {
 
 // After so many idle steps a thread is taken to spin, and lets the others run.
-constexpr unsigned patience = 4, most_steps_in_turn = 64;
+constexpr unsigned patience = 4, polls_in_turn = 64;
 
 void fence(Worker& worker, bool is_far) {
   settle_store(worker);
@@ -37,8 +37,7 @@ void release(Worker& worker, const void* address) {
 void count_step(Worker& worker, bool is_idle) {
   unsigned& steps = worker.running().idle_steps;
   steps = is_idle ? steps + 1 : 0;
-  // A thread may also wait while it changes a counter.
-  if (steps >= patience || ++worker.running().steps % most_steps_in_turn == 0) give_turn(worker);
+  if (steps >= patience) give_turn(worker);
 }
 
 void check_volatile(const void* pointer, size_t bytes, bool is_write, const void* place) {
@@ -197,6 +196,11 @@ LOCKSTEP_ATOMICS(16, uint16_t)
 LOCKSTEP_ATOMICS(32, uint32_t)
 LOCKSTEP_ATOMICS(64, uint64_t)
 LOCKSTEP_SWAPS(128, __uint128_t)
+
+// A thread may also wait while it changes a counter.
+void lockstep_checked_lockstep_poll(uint64_t /*seen*/) {
+  if (watching != nullptr && ++watching->running().polls % polls_in_turn == 0) give_turn(*watching);
+}
 
 void LOCKSTEP_HOOK(atomic_thread_fence)(int /*order*/) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);

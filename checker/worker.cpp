@@ -130,7 +130,7 @@ void begin_thread() {
   if (number == 0) begin_block(worker);
   worker.become(number);
   worker.running().polled = nullptr;
-  worker.running().idle_steps = worker.running().steps = 0;
+  worker.running().idle_steps = worker.running().polls = 0;
   watching = &worker;
 }
 

@@ -23,7 +23,7 @@ struct Thread {
   Knowledge known;
   const void* polled;   // Its last volatile read, which has not acquired yet.
   unsigned idle_steps;  // Strong accesses and fences in a row that changed nothing.
-  unsigned steps;       // All the others.
+  unsigned polls;       // Atomic updates whose result it has used.
 
   Wait wait;
   uint64_t lanes;

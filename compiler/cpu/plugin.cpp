@@ -41,7 +41,7 @@ struct JoinSides : PassInfoMixin<JoinSides> {
     std::unique_ptr<Module> device = read_side(device_file, object.getContext());
     for (Function& function : *device) {
       meaning::give_meaning(function);
-      if (options.checks) check_alignment_of_copies(function);
+      if (options.checks) prepare_for_checker(function);
     }
     redirect_library_calls(*device, options);
     find_shared_variables(*device, options);
@@ -70,8 +70,7 @@ struct FinishFunction : PassInfoMixin<FinishFunction> {
     if (!is_device_code(function)) return PreservedAnalyses::all();
     const bool is_vector = simd::take_back(function);
     if (is_vector) simd::optimise(function, analyses);
-    // The checker gives the turns itself.
-    if (!is_vector && !checks) add_turns(function);
+    if (!is_vector) add_turns(function, given_options());
     expand_atomics(function, given_options());
     if (!checks) skip_copies_on_one_device(function);
     if (is_vector) simd::widen_masks(function);

@@ -12,7 +12,7 @@ namespace {
 // checker/ defines each of these with the prefix.
 bool has_checked_form(const std::string& symbol) {
   return starts_with(symbol, "__tsan_") ||
-         contains(split("__ubsan_handle_type_mismatch_v1 lockstep_barrier lockstep_yield lockstep_ballot "
+         contains(split("__ubsan_handle_type_mismatch_v1 lockstep_barrier lockstep_yield lockstep_poll lockstep_ballot "
                         "lockstep_read_lane lockstep_synchronize lockstep_active_lanes lockstep_meet_other_blocks "
                         "lockstep_dynamic_shared lockstep_shared lockstep_shared_offset lockstep_shared_address "
                         "memcpy memmove memset memcmp malloc free _Znwm _Znam _ZdlPv _ZdlPvm "
@@ -53,7 +53,7 @@ Words instrumenting_flags(const std::string& compiler) {
   Words flags = common + Words{"-gdwarf-4", "-gdwarf-aranges", "-fno-sanitize-thread-func-entry-exit"};
   for (const char* option :
        {"-tsan-distinguish-volatile", "-tsan-instrument-read-before-write", "-inline-threshold=5000",
-        "-disable-licm-promotion", "-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"}) {
+        "-disable-licm-promotion", "-enable-tail-merge=false", "-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"}) {
     flags += {"-mllvm", option};
   }
   return flags;

@@ -16,9 +16,9 @@ CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& comp
 
   const std::string repairs = side.module + ".repairs";
   Words plugin{"-fplugin=" + (toolchain.plugin_folder / "frontend.so").string()};
-  for (const std::string& argument : {side.name, repairs})
-    plugin += {"-Xclang", "-plugin-arg-lockstep", "-Xclang", argument};
-  if (compilation.kernels.relocatable) plugin += {"-fplugin-arg-lockstep-relocatable"};
+  Words arguments{side.name, repairs};
+  if (compilation.kernels.relocatable) arguments += {"relocatable"};
+  for (const std::string& argument : arguments) plugin += {"-fplugin-arg-lockstep-" + argument};
   write_file(repairs, "");
   for (;;) {
     const auto size = std::filesystem::file_size(repairs);

@@ -1,7 +1,7 @@
 add_library(lockstep_frontend MODULE
-  constant_shifts.cpp
   device_checks.cpp
   device_side.cpp
+  expressions.cpp
   host_side.cpp
   kernels.cpp
   leniency.cpp

@@ -4,7 +4,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/marks.hpp"
-#include "constant_shifts.hpp"
+#include "expressions.hpp"
 #include "side.hpp"
 
 namespace lockstep::detail::frontend {
@@ -125,7 +125,9 @@ void generate_device_side(File& file) {
   for (FunctionDecl* function : file.declarations.functions) {
     const bool is_own = is_for_device(*function);
     if (is_own || may_be_borrowed(*function)) give_to_device(*function);
-    if (is_own && function->doesThisDeclarationHaveABody()) define_constant_shifts(function->getBody(), context);
+    if (!is_own || !function->doesThisDeclarationHaveABody()) continue;
+    define_constant_shifts(function->getBody(), context);
+    if (context.getLangOpts().Sanitize.has(SanitizerKind::Alignment)) expose_alignments(function->getBody(), context);
   }
   for (VarDecl* variable : file.declarations.variables) {
     if (space_of(*variable).empty() && !may_be_borrowed(*variable)) continue;

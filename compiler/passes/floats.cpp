@@ -59,6 +59,8 @@ void saturate_casts(Function& function) {
 
 // A number beats a NaN. Equal values differ at most in the sign of zero, so their bits combine.
 void order_zeros(Function& function) {
+  // These kept clang from folding the calls. They would keep the function from being inlined into one without them.
+  for (const char* name : {"fmin", "fminf", "fmax", "fmaxf"}) function.removeFnAttr(std::string("no-builtin-") + name);
   for (CallInst* call : instructions_of<CallInst>(function)) {
     const StringRef name = library_name(*call);
     const bool is_least = name == "fmin" || name == "minnum";

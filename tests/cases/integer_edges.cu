@@ -204,14 +204,13 @@ int main() {
   shift_constants<<<1, 1>>>();
   show_results(10);
 
-  // Zeros, a quiet and a signalling NaN with a number, and pairs of NaNs.
+  // Zeros, and a quiet and a signalling NaN with a number. Which NaN two float NaNs give is not promised.
   std::printf("fminf fmaxf fmin fmax min max of floats\n");
   show_extremes(float_extremes, 6,
                 {{0, 0x80000000},
                  {0x7fc00001, 0x80000000},
                  {0xffc00001, 0x3f800000},
                  {0x7f800001, 0x3f800000},
-                 {0x7fc00001, 0xffc00002},
                  {1, 0}});
   std::printf("fmin fmax min max of doubles\n");
   show_extremes(double_extremes, 4,

@@ -28,7 +28,7 @@ done
 
 for kind in null freed; do
   run 0 $kind
-  shows "^lockstep: kernel '.*fill.*parameters 1 and 2 point into no allocation"
+  shows "^lockstep: kernel '.*fill.*parameter 2 points into no allocation"
   fails_twice
 done
 

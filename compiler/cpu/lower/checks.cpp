@@ -3,7 +3,10 @@
 
 namespace lockstep::detail::lower {
 
-void check_alignment_of_copies(Function& function) {
+void prepare_for_checker(Function& function) {
+  // The checker knows a barrier, and tells a line, by the address of the call.
+  for (CallBase* call : instructions_of<CallBase>(function)) call->addFnAttr(Attribute::NoMerge);
+  // A GPU copies a float4 with one instruction, which faults unless the address suits the type.
   for (MemTransferInst* copy : instructions_of<MemTransferInst>(function)) {
     IRBuilder<> builder(copy);
     const auto check = [&](Value* address, MaybeAlign alignment) {

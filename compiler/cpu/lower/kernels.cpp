@@ -60,14 +60,16 @@ uint64_t static_shared_bytes(Function& thread) {
 }
 
 // `model` is lockstep_run_threads, of backend/object.hpp.
-Function* make_loop(Function& model, Function& thread) {
+Function* make_loop(Function& model, Function& thread, const Options& options) {
   ValueToValueMapTy map;
   map[model.getParent()->getFunction("lockstep_thread")] = &thread;
   Function* loop = CloneFunction(&model, map);
   loop->setName(thread.getName() + "s");
   loop->setLinkage(GlobalValue::InternalLinkage);
   loop->addFnAttr(marks::device);
-  if (thread.hasOptNone() || thread.hasFnAttribute(simd::ranked)) return loop;
+  // addr2line loses the calls that are inlined from another unit of debug information.
+  if (options.checks) thread.addFnAttr(Attribute::NoInline);
+  if (options.checks || thread.hasOptNone() || thread.hasFnAttribute(simd::ranked)) return loop;
   thread.removeFnAttr(Attribute::NoInline);
   thread.addFnAttr(Attribute::AlwaysInline);
   return loop;
@@ -83,7 +85,8 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
   const auto text = [&](unsigned index) {
     return text_constant(object, cast<MDString>(description.getOperand(index))->getString());
   };
-  const DenseSet<uint64_t> followed = followed_pointers(thread);
+  // The checker reports host pointers itself.
+  const DenseSet<uint64_t> followed = options.checks ? DenseSet<uint64_t>() : followed_pointers(inliner.flatten(thread));
   SmallVector<Constant*> sizes, offsets, follows;
   for (const MDOperand& operand : drop_begin(description.operands(), marks::first_parameter)) {
     const auto& parameter = *cast<MDNode>(operand);
@@ -103,7 +106,7 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
       {text(marks::signature), &stub, number(object, sizes.size()), array_constant(object, sizes),
        array_constant(object, offsets), array_constant(object, follows),
        number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
-       make_loop(model, scalar != nullptr ? *scalar : thread), or_null(object, compiled), number(object, shared_bytes),
+       make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled), number(object, shared_bytes),
        number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8)});
 }
 

@@ -131,10 +131,14 @@ std::vector<Variable> link_sides(Module& object, std::unique_ptr<Module> host, s
   }
 
   object.setSourceFileName(host->getSourceFileName());
+  // clang's handler crashes on the linker's messages. LLVM's own prints them, and ends the process after an error.
+  LLVMContext& context = object.getContext();
+  std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
   Linker linker(object);
-  if (linker.linkInModule(std::move(device)) || linker.linkInModule(std::move(host))) {
-    report_fatal_error("lockstep: the two sides of the file do not link", false);
-  }
+  linker.linkInModule(std::move(device));
+  linker.linkInModule(std::move(host));
+  context.setDiagnosticHandler(std::move(handler));
   exposed.hide_again(object);
   for (Variable& variable : variables) {
     variable.storage = object.getNamedGlobal(variable.symbol + (variable.space == "__managed__" ? "" : suffix.str()));

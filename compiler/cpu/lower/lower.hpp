@@ -21,8 +21,8 @@ inline bool is_device_code(const Function& function) {
 // Sends device code's calls of printf, assert, malloc and their kin to the runtime.
 void redirect_library_calls(Module& device, const Options& options);
 
-// A GPU copies a float4 with one instruction, which faults unless the address suits the type.
-void check_alignment_of_copies(Function& function);
+// For --check: keeps calls apart, and tests the alignment of copies.
+void prepare_for_checker(Function& function);
 
 // Marks each __shared__ variable as one, and makes those without a size the launch's dynamic memory.
 void find_shared_variables(Module& device, const Options& options);
@@ -48,7 +48,7 @@ std::vector<Constant*> lower_kernels(Module& object, const Options& options);
 
 void define_file_table(Module& object, ArrayRef<Constant*> kernels, ArrayRef<Constant*> variables);
 
-// The offsets, in the kernel's arguments, of the pointers that it may dereference or compare with such a one.
+// The offsets, in the kernel's arguments, of the pointers that it may dereference or compare with such a one. Its calls must have been inlined.
 DenseSet<uint64_t> followed_pointers(Function& thread);
 
 // The functions that this one may call by name, and itself.
@@ -57,7 +57,7 @@ SetVector<Function*> reachable_from(Function& function);
 // These run once the code has been optimised.
 
 // Makes scalar code let other threads run wherever it may be waiting for them.
-void add_turns(Function& function);
+void add_turns(Function& function, const Options& options);
 
 // Gives the kernels that cannot wait a cheaper launch.
 void note_waiting_kernels(Module& object);

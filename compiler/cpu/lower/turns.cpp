@@ -33,10 +33,23 @@ Value* bits_seen(IRBuilder<>& builder, Instruction& step) {
 
 }  // namespace
 
-void add_turns(Function& function) {
+void add_turns(Function& function, const Options& options) {
   Module& module = *function.getParent();
   for (Instruction* step : instructions_of(function)) {
     IRBuilder<> builder(step);
+    const auto poll = [&](Value* seen) {
+      builder.CreateCall(module.getOrInsertFunction("lockstep_poll", builder.getVoidTy(), builder.getInt64Ty()), seen);
+    };
+    // A lock may be a counter that each failed attempt raises and lowers again. No thread should stop in between.
+    auto* update = dyn_cast<AtomicRMWInst>(step);
+    if (update != nullptr && !update->use_empty()) {
+      LoadInst* word = builder.CreateAlignedLoad(update->getType(), update->getPointerOperand(), update->getAlign());
+      word->setAtomic(AtomicOrdering::Monotonic);
+      poll(options.checks ? builder.getInt64(nothing_seen) : bits_seen(builder, *word));
+      if (options.checks) word->eraseFromParent();
+    }
+    // The checker gives the other turns itself.
+    if (update != nullptr || options.checks) continue;
     // That keeps a warp's steps in turn, as programs that use volatile expect.
     if (is_shared_with_others(*step) && !function.hasFnAttribute(simd::ranked)) {
       builder.CreateCall(module.getOrInsertFunction("lockstep_take_turns", builder.getVoidTy()));
@@ -44,8 +57,7 @@ void add_turns(Function& function) {
     const bool looks = (step->isAtomic() || is_shared_with_others(*step)) && !step->use_empty();
     if (!looks && !is_fence(*step)) continue;
     builder.SetInsertPoint(step->getParent(), std::next(step->getIterator()));
-    builder.CreateCall(module.getOrInsertFunction("lockstep_poll", builder.getVoidTy(), builder.getInt64Ty()),
-                       looks ? bits_seen(builder, *step) : builder.getInt64(nothing_seen));
+    poll(looks ? bits_seen(builder, *step) : builder.getInt64(nothing_seen));
   }
 }
 

@@ -48,7 +48,8 @@ std::vector<Constant*> lower_variables(Module& object, ArrayRef<Variable> variab
                                 : variable.space == "__constant__" ? VariableSpace::constant
                                                                    : VariableSpace::device;
     const bool is_defined = !variable.storage->isDeclaration();
-    const bool has_copies = space != VariableSpace::managed && !variable.storage->isConstant();
+    // A constant needs none, but the checker would take device 0's for another device's memory.
+    const bool has_copies = space != VariableSpace::managed && (options.checks || !variable.storage->isConstant());
     const bool has_margins = options.checks && is_defined && !variable.storage->hasComdat();
     const uint64_t bytes = is_defined ? object.getDataLayout().getTypeAllocSize(variable.storage->getValueType()) : 0;
     if (bytes > most_near_bytes) variable.storage->setCodeModel(CodeModel::Large);

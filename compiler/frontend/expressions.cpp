@@ -1,4 +1,4 @@
-#include "constant_shifts.hpp"
+#include "expressions.hpp"
 
 namespace lockstep::detail::frontend {
 
@@ -15,6 +15,17 @@ void define_constant_shifts(Stmt* body, ASTContext& context) {
     const llvm::APInt operand(width, keeps_sign ? width - 1 : 0);
     shift->setRHS(IntegerLiteral::Create(context, operand, type, shift->getOperatorLoc()));
     if (!keeps_sign) shift->setOpcode(BO_And);
+  });
+}
+
+// clang forgets where a pointer came from once an operator has been applied to it.
+void expose_alignments(Stmt* body, ASTContext& context) {
+  walk(body, [&](Stmt& statement) {
+    auto* cast = dyn_cast<ExplicitCastExpr>(&statement);
+    if (cast == nullptr || cast->getCastKind() != CK_BitCast || cast->getType()->getPointeeCXXRecordDecl() == nullptr) return;
+    Expr* pointer = cast->getSubExpr();
+    cast->setSubExpr(UnaryOperator::Create(context, pointer, UO_Plus, pointer->getType(), VK_PRValue, OK_Ordinary,
+                                           pointer->getBeginLoc(), false, {}));
   });
 }
 
