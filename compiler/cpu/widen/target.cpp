@@ -17,6 +17,8 @@ Target::Target(const Function& function) {
 void Target::tune(Function& function) const {
   if (kind < Kind::avx2) return;
   const std::string bits = std::to_string(8 * vector_bytes());
+  // Otherwise the caller's depth decides whether each spilled register straddles two cache lines.
+  function.addFnAttr(Attribute::getWithStackAlignment(function.getContext(), Align(vector_bytes())));
   function.addFnAttr("prefer-vector-width", bits);
   function.addFnAttr("min-legal-vector-width", bits);
   function.addFnAttr("target-features",
