@@ -76,6 +76,20 @@ const AnnotateAttr* find_qualifier(const Decl& declaration, StringRef word) {
   return is_other ? find_qualifier(*pattern, word) : nullptr;
 }
 
+// As under nvcc, a function that is first declared for the host and then for the device is for both.
+bool is_only_for_device(const FunctionDecl& function) {
+  if (is_kernel(function)) return true;
+  if (!has(function, "__device__") || has(function, "__host__")) return false;
+  const FunctionDecl* first = function.getFirstDecl();
+  return first->hasAttr<AnnotateAttr>() || first->getFriendObjectKind() != Decl::FOK_None || pattern_of(function) != nullptr;
+}
+
+bool is_library_function(const FunctionDecl& function) {
+  const FunctionDecl* first = function.getFirstDecl();
+  const bool is_of_system = first->isImplicit() || function.getASTContext().getSourceManager().isInSystemHeader(first->getLocation());
+  return is_of_system && function.isExternC() && !function.isDefined();
+}
+
 StringRef space_of(const VarDecl& variable) {
   for (const StringRef word : {"__shared__", "__managed__", "__constant__", "__device__"}) {
     if (has(variable, word)) return word;

@@ -11,9 +11,10 @@ inline bool has(const Decl& declaration, StringRef word) { return find_qualifier
 
 inline bool is_kernel(const FunctionDecl& function) { return has(function, "__global__"); }
 inline bool is_for_device(const FunctionDecl& function) { return is_kernel(function) || has(function, "__device__"); }
-inline bool is_only_for_device(const FunctionDecl& function) {
-  return is_kernel(function) || (has(function, "__device__") && !has(function, "__host__"));
-}
+bool is_only_for_device(const FunctionDecl& function);
+
+// Whether a system header declares it, and the file does not define it.
+bool is_library_function(const FunctionDecl& function);
 
 // __shared__, __managed__, __constant__ or __device__. Empty for any other variable.
 StringRef space_of(const VarDecl& variable);

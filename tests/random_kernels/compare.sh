@@ -15,7 +15,7 @@ status=0
 for ((seed = first; seed < first + count; seed += batch)); do
   "$generator" "$seed" $((first + count - seed < batch ? first + count - seed : batch)) >"$work/kernels.cu"
   # Unoptimised, the fiber engine is as plain a reference as there is.
-  "$compiler" "${flags[@]}" --engine=fibers -O0 "$work/kernels.cu" -o "$work/fibers"
+  "$compiler" "${flags[@]}" --engine=fibers -G "$work/kernels.cu" -o "$work/fibers"
   "${emulator[@]}" "$work/fibers" >"$work/fibers.txt"
   if ! "$compiler" "${flags[@]}" --engine=simd --explain "$@" "$work/kernels.cu" -o "$work/simd" 2>"$work/log"; then
     echo "The batch from seed $seed does not compile:"
