@@ -15,8 +15,9 @@ dependencies:
   - doctest
   # For lockstep::mpi and lockstep-heat
   - openmpi
-  # For the SIMD engine
+  # For compiling kernels
   - clangxx=22
+  - clangdev=22
   - llvmdev=22
   - llvm-openmp
   - sleef

@@ -35,8 +35,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/omp_llvm.cmake")
 
 set(LOCKSTEP_CPU_ARCH native CACHE STRING "The instruction set that kernels are compiled for, as -march takes it")
 set(LOCKSTEP_ARCHITECTURE_FLAGS -march=${LOCKSTEP_CPU_ARCH})
-execute_process(COMMAND "${LOCKSTEP_DEVICE_COMPILER}" ${LOCKSTEP_ARCHITECTURE_FLAGS} -fsyntax-only -x c++ /dev/null
-                RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+execute_process(COMMAND "${LOCKSTEP_DEVICE_COMPILER}" ${LOCKSTEP_DEVICE_FLAGS} ${LOCKSTEP_ARCHITECTURE_FLAGS}
+                        -fsyntax-only -x c++ /dev/null RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
 if(status)
   message(FATAL_ERROR "${LOCKSTEP_DEVICE_COMPILER} does not know -march=${LOCKSTEP_CPU_ARCH}. Set -DLOCKSTEP_CPU_ARCH to "
                       "an instruction set that it knows, such as x86-64-v3.")

@@ -55,6 +55,9 @@ if(lacking)
 endif()
 
 find_library(LOCKSTEP_CLANG_OPENMP omp PATHS "${LOCKSTEP_LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+if(CMAKE_CROSSCOMPILING)
+  list(APPEND LOCKSTEP_DEVICE_FLAGS "--target=${CMAKE_LIBRARY_ARCHITECTURE}")
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # clang must take the standard library that g++ links.
   lockstep_ask_llvm(libgcc "${CMAKE_CXX_COMPILER}" -print-libgcc-file-name)

@@ -18,11 +18,9 @@
 namespace lockstep::detail::lower {
 namespace {
 
-// NOLINTBEGIN(bugprone-throwing-static-initialization): so clang finds a plugin's options.
 cl::opt<std::string> host_file("lockstep-host"), device_file("lockstep-device");
 cl::opt<bool> vectorises("lockstep-vectorise"), explains("lockstep-explain"), checks("lockstep-check"),
     rehearses("lockstep-rehearse"), is_relocatable("lockstep-relocatable");
-// NOLINTEND(bugprone-throwing-static-initialization)
 
 Options given_options() { return {vectorises, explains, checks, rehearses, is_relocatable}; }
 

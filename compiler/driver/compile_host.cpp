@@ -68,7 +68,10 @@ InstructionSet describe_instruction_set(const Toolchain& toolchain, const Words&
   run_into(command + Words{"-dM", "-E", "-x", "c", "/dev/null"}, folder.file("macros"));
   const std::string macros = read_file(folder.file("macros"));
   const auto has = [&](const char* macro) { return macros.find(macro) != std::string::npos; };
-  return {has(" __AVX512F__ ") ? "64" : has(" __AVX__ ") ? "32" : "16", has(" __F16C__ ") ? Words{"-D__LOCKSTEP_F16C__"} : Words{}};
+  return {has(" __AVX512F__ ") ? "64"
+          : has(" __AVX__ ")   ? "32"
+                               : "16",
+          has(" __F16C__ ") ? Words{"-D__LOCKSTEP_F16C__"} : Words{}};
 }
 
 // What g++ and nvcc take, often with a warning, and clang by default does not.
@@ -77,7 +80,8 @@ Words lenient_flags() {
       "-Qunused-arguments -Wno-unknown-warning-option -Wno-vla-cxx-extension -Wno-c++11-narrowing -Wno-register "
       "-Wno-psabi -Wno-reserved-user-defined-literal -Wno-enum-constexpr-conversion "
       "-Wno-missing-template-arg-list-after-template-kw -Wno-c99-designator -Wno-reorder-init-list "
-      "-Wno-delayed-template-parsing-in-cxx20 -Wno-invalid-constexpr -Wno-undefined-internal -Wno-misleading-indentation",
+      "-Wno-delayed-template-parsing-in-cxx20 -Wno-invalid-constexpr -Wno-undefined-internal "
+      "-Wno-misleading-indentation",
       " ");
 }
 
@@ -140,8 +144,8 @@ void compile_for_host(const Toolchain& toolchain, const Compilation& compilation
   const Words wrapping = host_overflow_wraps(compilation) ? Words{"-fwrapv"} : Words{};
   const Side host{"host", folder.file("host.bc"), clang + headers + Words{"-ffp-contract=off"} + wrapping + flags};
   const Side device{"device", folder.file("device.bc"),
-                    clang + headers + contraction + flags + optimisation + device_semantics() + instructions.device_macros +
-                        Words{"-w", "-D__CUDA_ARCH__=" + cuda_arch(kernels)}};
+                    clang + headers + contraction + flags + optimisation + device_semantics() +
+                        instructions.device_macros + Words{"-w", "-D__CUDA_ARCH__=" + cuda_arch(kernels)}};
   compile_sides(toolchain, compilation, host, device);
   if (compilation.preprocess_only) return;
 

@@ -51,9 +51,9 @@ Words instrumenting_flags(const std::string& compiler) {
                " ");
   }
   Words flags = common + Words{"-gdwarf-4", "-gdwarf-aranges", "-fno-sanitize-thread-func-entry-exit"};
-  for (const char* option :
-       {"-tsan-distinguish-volatile", "-tsan-instrument-read-before-write", "-inline-threshold=5000",
-        "-disable-licm-promotion", "-enable-tail-merge=false", "-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"}) {
+  for (const char* option : {"-tsan-distinguish-volatile", "-tsan-instrument-read-before-write",
+                             "-inline-threshold=5000", "-disable-licm-promotion", "-enable-tail-merge=false",
+                             "-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"}) {
     flags += {"-mllvm", option};
   }
   return flags;

@@ -100,8 +100,8 @@ void mark_variables(const File& file, llvm::Module& module) {
 void mark_functions(const File& file, llvm::Module& module) {
   for (llvm::Function& function : module) {
     const auto* source = source_of<FunctionDecl>(file, function);
-    const bool is_device =
-        source != nullptr && has(*source, "__device__") && !is_library_function(*source) && !function.getName().starts_with("lockstep_");
+    const bool is_device = source != nullptr && has(*source, "__device__") && !is_library_function(*source) &&
+                           !function.getName().starts_with("lockstep_");
     if (!function.isDeclaration() || is_device) function.addFnAttr(marks::device);
   }
   for (llvm::GlobalValue& value : module.global_values()) {

@@ -22,7 +22,8 @@ void define_constant_shifts(Stmt* body, ASTContext& context) {
 void expose_alignments(Stmt* body, ASTContext& context) {
   walk(body, [&](Stmt& statement) {
     auto* cast = dyn_cast<ExplicitCastExpr>(&statement);
-    if (cast == nullptr || cast->getCastKind() != CK_BitCast || cast->getType()->getPointeeCXXRecordDecl() == nullptr) return;
+    if (cast == nullptr || cast->getCastKind() != CK_BitCast || cast->getType()->getPointeeCXXRecordDecl() == nullptr)
+      return;
     Expr* pointer = cast->getSubExpr();
     cast->setSubExpr(UnaryOperator::Create(context, pointer, UO_Plus, pointer->getType(), VK_PRValue, OK_Ordinary,
                                            pointer->getBeginLoc(), false, {}));

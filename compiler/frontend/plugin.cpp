@@ -110,7 +110,6 @@ class CompileSide final : public PluginASTAction {
   Request request_;
 };
 
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization): so clang finds a plugin.
 const FrontendPluginRegistry::Add<CompileSide> registration("lockstep", "compiles one side of a CUDA file");
 
 }  // namespace

@@ -81,12 +81,14 @@ bool is_only_for_device(const FunctionDecl& function) {
   if (is_kernel(function)) return true;
   if (!has(function, "__device__") || has(function, "__host__")) return false;
   const FunctionDecl* first = function.getFirstDecl();
-  return first->hasAttr<AnnotateAttr>() || first->getFriendObjectKind() != Decl::FOK_None || pattern_of(function) != nullptr;
+  return first->hasAttr<AnnotateAttr>() || first->getFriendObjectKind() != Decl::FOK_None ||
+         pattern_of(function) != nullptr;
 }
 
 bool is_library_function(const FunctionDecl& function) {
   const FunctionDecl* first = function.getFirstDecl();
-  const bool is_of_system = first->isImplicit() || function.getASTContext().getSourceManager().isInSystemHeader(first->getLocation());
+  const bool is_of_system =
+      first->isImplicit() || function.getASTContext().getSourceManager().isInSystemHeader(first->getLocation());
   return is_of_system && function.isExternC() && !function.isDefined();
 }
 

@@ -206,12 +206,9 @@ int main() {
 
   // Zeros, and a quiet and a signalling NaN with a number. Which NaN two float NaNs give is not promised.
   std::printf("fminf fmaxf fmin fmax min max of floats\n");
-  show_extremes(float_extremes, 6,
-                {{0, 0x80000000},
-                 {0x7fc00001, 0x80000000},
-                 {0xffc00001, 0x3f800000},
-                 {0x7f800001, 0x3f800000},
-                 {1, 0}});
+  show_extremes(
+      float_extremes, 6,
+      {{0, 0x80000000}, {0x7fc00001, 0x80000000}, {0xffc00001, 0x3f800000}, {0x7f800001, 0x3f800000}, {1, 0}});
   std::printf("fmin fmax min max of doubles\n");
   show_extremes(double_extremes, 4,
                 {{0, 0x8000000000000000},

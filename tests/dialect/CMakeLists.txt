@@ -8,6 +8,10 @@ endif()
 file(GLOB recordings CONFIGURE_DEPENDS *.expected)
 foreach(recording IN LISTS recordings)
   get_filename_component(name "${recording}" NAME_WE)
-  lockstep_add_script_test(dialect_${name} ../support/both_engines.sh
-                           ARGS $<TARGET_FILE:lockstep_cc> "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu")
+  foreach(engine simd fibers)
+    lockstep_add_test_program(dialect_${name}_${engine} ${name}.cu)
+    # Many of them draw a warning, from nvcc too.
+    target_compile_options(dialect_${name}_${engine} PRIVATE --engine=${engine} -w)
+    lockstep_add_output_test(dialect_${name}_${engine} TARGET dialect_${name}_${engine} EXPECTED "${recording}")
+  endforeach()
 endforeach()

@@ -67,9 +67,7 @@ unsigned most_resident_blocks(dim3 threads) {
   return gpu.multiprocessors * resident_blocks(gpu, threads.x * threads.y * threads.z, 0);
 }
 
-bool may_need_residency(const Grid& grid) {
-  return grid.block_count() > 1 && grid.kernel->may_wait;
-}
+bool may_need_residency(const Grid& grid) { return grid.block_count() > 1 && grid.kernel->may_wait; }
 
 void sleep_in_block(const std::function<void()>& sleep) {
   Residency::Resident* const resident = Residency::Resident::current;

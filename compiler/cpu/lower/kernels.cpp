@@ -86,7 +86,8 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
     return text_constant(object, cast<MDString>(description.getOperand(index))->getString());
   };
   // The checker reports host pointers itself.
-  const DenseSet<uint64_t> followed = options.checks ? DenseSet<uint64_t>() : followed_pointers(inliner.flatten(thread));
+  const DenseSet<uint64_t> followed =
+      options.checks ? DenseSet<uint64_t>() : followed_pointers(inliner.flatten(thread));
   SmallVector<Constant*> sizes, offsets, follows;
   for (const MDOperand& operand : drop_begin(description.operands(), marks::first_parameter)) {
     const auto& parameter = *cast<MDNode>(operand);
@@ -106,8 +107,9 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
       {text(marks::signature), &stub, number(object, sizes.size()), array_constant(object, sizes),
        array_constant(object, offsets), array_constant(object, follows),
        number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
-       make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled), number(object, shared_bytes),
-       number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8)});
+       make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled),
+       number(object, shared_bytes), number(object, limit, 32), number(object, options.checks, 8),
+       number(object, 1, 8)});
 }
 
 bool may_wait(Function& loop) {

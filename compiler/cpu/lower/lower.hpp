@@ -48,7 +48,8 @@ std::vector<Constant*> lower_kernels(Module& object, const Options& options);
 
 void define_file_table(Module& object, ArrayRef<Constant*> kernels, ArrayRef<Constant*> variables);
 
-// The offsets, in the kernel's arguments, of the pointers that it may dereference or compare with such a one. Its calls must have been inlined.
+// The offsets, in the kernel's arguments, of the pointers that it may dereference or compare with such a one. Its calls
+// must have been inlined.
 DenseSet<uint64_t> followed_pointers(Function& thread);
 
 // The functions that this one may call by name, and itself.

@@ -31,7 +31,8 @@ struct Fate {
     } else if (call != nullptr) {
       is_followed |= !is_contained({"lockstep_printf", "lockstep_space_of"}, call->getCalledOperand()->getName());
     } else {
-      is_followed |= use.getOperandNo() == (isa<StoreInst>(user) ? 1 : 0) && cast<Instruction>(user)->mayReadOrWriteMemory();
+      is_followed |=
+          use.getOperandNo() == (isa<StoreInst>(user) ? 1 : 0) && cast<Instruction>(user)->mayReadOrWriteMemory();
     }
   }
 };
@@ -50,7 +51,8 @@ DenseSet<uint64_t> followed_pointers(Function& thread) {
     // The end of a range must be judged as its beginning is.
     const auto leads = [&](const auto& other) {
       return other.second.is_followed &&
-             (other.first == entry.first || !set_intersection(other.second.comparisons, entry.second.comparisons).empty());
+             (other.first == entry.first ||
+              !set_intersection(other.second.comparisons, entry.second.comparisons).empty());
     };
     if (any_of(fates, leads)) followed.insert(entry.first);
   }
