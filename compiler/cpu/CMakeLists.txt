@@ -17,6 +17,7 @@ add_library(lockstep_passes OBJECT
   lower/kernels.cpp
   lower/library_calls.cpp
   lower/link.cpp
+  lower/openmp.cpp
   lower/pointers.cpp
   lower/shared.cpp
   lower/turns.cpp

@@ -18,7 +18,7 @@
 namespace lockstep::detail::lower {
 namespace {
 
-cl::opt<std::string> host_file("lockstep-host"), device_file("lockstep-device");
+cl::opt<std::string> host_file("lockstep-host"), device_file("lockstep-device"), openmp_library("lockstep-openmp");
 cl::opt<bool> vectorises("lockstep-vectorise"), explains("lockstep-explain"), checks("lockstep-check"),
     rehearses("lockstep-rehearse"), is_relocatable("lockstep-relocatable");
 
@@ -46,6 +46,7 @@ struct JoinSides : PassInfoMixin<JoinSides> {
     const std::vector<Variable> variables =
         link_sides(object, read_side(host_file, object.getContext()), std::move(device), options);
     object.getFunction(marks::launch)->setLinkage(GlobalValue::InternalLinkage);
+    lead_to_one_openmp(object, openmp_library);
     const std::vector<Constant*> entries = lower_variables(object, variables, options);
     define_file_table(object, lower_kernels(object, options), entries);
     // The checker must see even the accesses that have no effect.

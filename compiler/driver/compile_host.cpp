@@ -98,6 +98,9 @@ Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool 
                  const Side& device) {
   const std::string plugin = toolchain.plugin_folder / "cpu.so";
   Words options{"-lockstep-host=" + host.module, "-lockstep-device=" + device.module};
+  // The library's real name is the one by which the loader knows it.
+  if (!toolchain.clang_openmp.empty())
+    options += {"-lockstep-openmp=" + std::filesystem::weakly_canonical(toolchain.clang_openmp).string()};
   if (!fibers) options += {"-lockstep-vectorise"};
   if (kernels.explain) options += {"-lockstep-explain"};
   if (kernels.checks) options += {"-lockstep-check"};

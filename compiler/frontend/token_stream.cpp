@@ -51,7 +51,7 @@ TokenStream::TokenStream(Preprocessor& preprocessor, dialect::Repairs repairs)
     const dialect::Edits edits = dialect::translate(tokens, repairs_);
     const auto place_of = [&](size_t index) { return input_[origins_[index]].getLocation(); };
     for (const auto& [index, message] : edits.errors())
-      report(preprocessor_.getDiagnostics(), place_of(index), message);
+      report(preprocessor_.getDiagnostics(), place_of(index), message, DiagnosticsEngine::Fatal);
     output_.reserve(input_.size());
     edits.apply({0, tokens.size()}, [&](size_t index, std::string_view text) {
       text.empty() ? write_old(index) : write_new(text, place_of(index));

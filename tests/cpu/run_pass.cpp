@@ -15,6 +15,7 @@
 
 #include "analyse/hazards.hpp"
 #include "analyse/strides.hpp"
+#include "compiler/passes/meaning.hpp"
 #include "finish/passes.hpp"
 #include "layouts.hpp"
 #include "prepare/passes.hpp"
@@ -107,6 +108,13 @@ void show_strides(const Shapes& shapes, raw_ostream& out) {
 }
 
 const std::map<std::string, void (*)(const Test&)> passes{
+    {"meaning",
+     [](const Test& test) {
+       test.transform([](Function& thread) {
+         meaning::give_meaning(thread);
+         meaning::trust_indices(thread);
+       });
+     }},
     {"inline", [](const Test& test) { test.show(Inliner().flatten(test.function)); }},
     {"obstacles", [](const Test& test) { test.out << find_obstacle(test.function).value_or("none") << '\n'; }},
     {"yields", [](const Test& test) { test.transform(yield_in_spin_loops); }},

@@ -72,9 +72,9 @@ __device__ inline void change(unsigned* variable, unsigned value) {
   if (value % 3 != 0) *variable += value;
 }
 
-// nvcc 13.0 leaves a warp split after real recursion, so GPUs get a loop.
+// nvcc 13.0 leaves a warp split after real recursion, so GPUs get a loop. Only a CPU has this macro.
 __device__ inline unsigned recurse(unsigned depth, unsigned value) {
-#ifdef __CUDA_ARCH__
+#ifndef __LOCKSTEP_VECTOR_BYTES__
   for (unsigned step = 1; step <= depth; ++step) value = mix(value, step + threadIdx.x);
   return value;
 #else

@@ -1,7 +1,10 @@
 // A .cu file's kernels and variables come and go with its program or library.
+#include <dlfcn.h>
+
 #include "../device/file.hpp"
 #include "api.hpp"
 #include "launch.hpp"
+#include "lifetime.hpp"
 #include "symbols.hpp"
 
 namespace lockstep::detail {
@@ -15,6 +18,13 @@ void unregister_file(const CompiledFile& file) {
   if (runtime::is_forked_child()) return;
   for (size_t i = 0; i < file.kernel_count; ++i) runtime::remove_kernel(file.kernels[i]);
   for (size_t i = 0; i < file.variable_count; ++i) runtime::remove_symbol(file.variables[i]);
+}
+
+// Replaces each name by that function's address in the library. See compiler/cpu/lower/openmp.cpp.
+extern "C" void lockstep_find_functions(const char* library, void** slots, size_t count) {
+  void* const handle = dlopen(library, RTLD_LAZY);
+  if (handle == nullptr) give_up(std::string("the OpenMP code of a .cu file needs ") + dlerror());
+  for (size_t i = 0; i < count; ++i) slots[i] = dlsym(handle, static_cast<const char*>(slots[i]));
 }
 
 }  // namespace lockstep::detail

@@ -62,16 +62,6 @@ void drop_kernels_without_stubs(const Module& host, Module& device) {
   }
 }
 
-// clang's OpenMP code runs on LLVM's library, and so must its questions, should g++'s library come first in the
-// program.
-void pin_openmp_calls(Module& host) {
-  if (host.getModuleFlag("openmp") == nullptr) return;
-  for (const Function& function : host) {
-    if (!function.isDeclaration() || !function.getName().starts_with("omp_")) continue;
-    host.appendModuleInlineAsm((".symver " + function.getName() + ", " + function.getName() + "@VERSION").str());
-  }
-}
-
 // What one side declares may be the other's and internal, which the linker would not join.
 class Exposed {
  public:
@@ -113,7 +103,6 @@ std::vector<Variable> link_sides(Module& object, std::unique_ptr<Module> host, s
                                  const Options& options) {
   drop_kernels_without_stubs(*host, *device);
   construct_early(*device);
-  pin_openmp_calls(*host);
   Exposed exposed;
   std::vector<Variable> variables = list_variables(*device);
   for (const Variable& variable : variables) pair_with_shadow(variable, *host, *device, options, exposed);

@@ -40,6 +40,9 @@ struct Variable {
 std::vector<Variable> link_sides(Module& object, std::unique_ptr<Module> host, std::unique_ptr<Module> device,
                                  const Options& options);
 
+// If the host's side has OpenMP code, makes the whole program's go to this library, which is LLVM's.
+void lead_to_one_openmp(Module& object, StringRef library);
+
 // Makes device code ask for the running device's copy of each variable, and gives each its entry in the file's table.
 std::vector<Constant*> lower_variables(Module& object, ArrayRef<Variable> variables, const Options& options);
 

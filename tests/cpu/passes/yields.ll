@@ -57,3 +57,32 @@ look:
 done:
   ret void
 }
+
+; CHECK-LABEL: test_queue
+; CHECK-NOT: lockstep_yield
+define void @test_queue(ptr %shared) {
+entry:
+  br label %take
+take:
+  %job = atomicrmw add ptr %shared, i32 1 acq_rel
+  %more = icmp slt i32 %job, 100
+  br i1 %more, label %take, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: test_counter_wound_back
+; CHECK: call void @lockstep_yield
+define void @test_counter_wound_back(ptr %shared) {
+entry:
+  br label %take
+take:
+  %ticket = atomicrmw add ptr %shared, i32 1 acq_rel
+  %early = icmp slt i32 %ticket, 100
+  br i1 %early, label %undo, label %done
+undo:
+  atomicrmw sub ptr %shared, i32 1 acq_rel
+  br label %take
+done:
+  ret void
+}

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Usage: sides.sh LOCKSTEP_CC
+# What one side may not do with the other's, and how the front end says so.
+set -euo pipefail
+# shellcheck source=tests/driver/expect.sh
+source "$(dirname "$0")/expect.sh"
+compiler=$1
+
+# refuses TEXT SOURCE: one error, on the second line.
+refuses() {
+  printf '%s\n' "${@:2}" >use.cu
+  fails "$compiler" -c use.cu
+  shows "^use\.cu:2:[0-9]+: (fatal )?error: .*$1"
+  [[ $(grep -c 'error:' <<<"$output") == 1 ]] || fail "the error is not reported once"
+}
+refuses "'f' is a host function" 'int f() { return 1; }' '__global__ void k(int* x) { *x = f(); }'
+refuses "'n' is a host variable" 'static int n;' '__global__ void k(int* x) { *x = n; }'
+refuses "a kernel must return void" '' '__global__ int k() { return 1; }'
+refuses "takes no initialiser" '__global__ void k() {' '__shared__ int x = 0; }'
+refuses "expected '>>>\(arguments\)'" '__global__ void k() {}' 'void f() { k<<<1, 1>>>; }'
+refuses "only_here" '#ifdef __CUDA_ARCH__' 'int x = only_here;' '#endif'
+
+echo '__device__ int f() { return 1; } int main() { return f(); }' >host.cu
+succeeds "$compiler" host.cu -o host
+fails ./host
+says "host code called 'f', which is only for the device"
+
+# Without -dc, each file has variables of its own.
+for name in one two; do
+  echo "__device__ int x = sizeof \"$name$name\" + '${name:0:1}'; int $name() { int v; cudaMemcpyFromSymbol(&v, x, 4); return v; }" >$name.cu
+done
+echo "int one(), two(); int main() { return one() == 7 + 'o' && two() == 7 + 't' ? 0 : 1; }" >main.cpp
+succeeds "$compiler" one.cu two.cu main.cpp -o own
+succeeds ./own
+echo 'extern __device__ int x; __global__ void k() { x = 1; }' >extern.cu
+succeeds "$compiler" -c extern.cu
+says "compile each file with -dc"
+
+# Host code gets the kernels' instruction set only if it is named.
+if [[ $(uname -m) == x86_64 ]]; then
+  echo 'float f(float a, float b, float c) { return a * b + c; }' >sum.cu
+  succeeds "$compiler" -c sum.cu
+  succeeds objdump -d sum.o
+  shows '\smulss'
+  succeeds "$compiler" -c sum.cu -march=x86-64-v3
+  succeeds objdump -d sum.o
+  shows '\svmulss'
+fi
+
+mkdir cvičení
+cat >cvičení/úloha.cu <<'SOURCE'
+__global__ void k(int* p) {
+#ifdef __CUDA_ARCH__
+  p[threadIdx.x] = VALUE;
+#endif
+}
+SOURCE
+succeeds "$compiler" --explain -DVALUE=1 -c cvičení/úloha.cu
+says "cvičení/úloha.cu:1: kernel 'k(int*)': vectorised"
+fails "$compiler" -DVALUE=nope -c cvičení/úloha.cu
+says "cvičení/úloha.cu:3:"
+succeeds "$compiler" -G -DVALUE=1 -c cvičení/úloha.cu -o debug.o
+grep -qaF "úloha.cu" debug.o || fail "the debug information lacks the file's name"
