@@ -16,7 +16,10 @@ add_library(lockstep_checker OBJECT
   synchronization.cpp
   worker.cpp)
 target_include_directories(lockstep_checker PRIVATE "${PROJECT_SOURCE_DIR}")
-set_target_properties(lockstep_checker PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_VISIBILITY_PRESET default)
+set_target_properties(lockstep_checker PROPERTIES CXX_VISIBILITY_PRESET default)
+if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+  set_target_properties(lockstep_checker PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
 target_compile_options(lockstep_checker PRIVATE -fno-semantic-interposition)
 set_source_files_properties(../backends/common/places/places.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(lockstep_runtime PRIVATE $<TARGET_OBJECTS:lockstep_checker>)

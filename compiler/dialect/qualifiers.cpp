@@ -76,16 +76,27 @@ bool place_in_lambda(const Tokens& tokens, size_t index, Edits& edits) {
   return true;
 }
 
-std::string storage_for_shared(const Tokens& tokens, size_t index) {
-  const Range words = run_around(tokens, index, [](const Tokens& all, size_t i) {
-    return all.is(i, TokenKind::identifier) || all.is(i, TokenKind::literal) || all[i] == "::";
-  });
-  for (size_t i = words.begin; i < words.end && i < tokens.size(); i = tokens.skip(i)) {
+// The part of a variable's declaration that has its specifiers and its type, around `index`.
+Range head_of_declaration(const Tokens& tokens, size_t index) {
+  const auto belongs = [](const Tokens& all, size_t i) {
+    return all.is(i, TokenKind::identifier) || all.is(i, TokenKind::literal) || all.is_one_of(i, {"::", "*"});
+  };
+  Range head = run_around(tokens, index, belongs);
+  while (tokens[head.begin - 1] == ">" && tokens.is(tokens.angle_partner(head.begin - 1) - 1, TokenKind::identifier) &&
+         tokens[tokens.angle_partner(head.begin - 1) - 1] != "template") {
+    head.begin = run_around(tokens, tokens.angle_partner(head.begin - 1) - 1, belongs).begin;
+  }
+  while (tokens[head.end] == "<") head.end = run_around(tokens, tokens.angle_partner(head.end) + 1, belongs).end;
+  return head;
+}
+
+std::string storage_for_shared(const Tokens& tokens, Range head) {
+  for (size_t i = head.begin; i < head.end && i < tokens.size(); i = tokens.skip(i)) {
     // What is only declared has no constructor to look for.
     if (tokens[i] == "extern" && !tokens.is(i + 1, TokenKind::literal)) return " __thread";
     if (tokens[i] == "static") return " thread_local";
   }
-  return tokens[words.begin] == "extern" ? " __thread" : " static thread_local";
+  return tokens[head.begin] == "extern" ? " __thread" : " static thread_local";
 }
 
 }  // namespace
@@ -93,8 +104,16 @@ std::string storage_for_shared(const Tokens& tokens, size_t index) {
 void spell_qualifier_as_attribute(const Tokens& tokens, size_t index, Edits& edits) {
   if (!is_qualifier(tokens, index) || place_in_lambda(tokens, index, edits)) return;
   const bool is_shared = tokens[index] == "__shared__";
-  const std::string text = attribute_for(tokens[index]) + (is_shared ? storage_for_shared(tokens, index) : "");
   const Range run = run_around(tokens, index, is_specifier_word);
+  std::string text = attribute_for(tokens[index]);
+  if (is_shared) {
+    const Range head = head_of_declaration(tokens, index);
+    size_t first = head.begin;
+    while (after_attribute(tokens, first) != first) first = after_attribute(tokens, first);
+    // After a star there is no place for a storage class.
+    tokens[run.begin - 1] == "*" ? edits.insert(first, storage_for_shared(tokens, head))
+                                 : void(text += storage_for_shared(tokens, head));
+  }
 
   // After the definition of a type, an attribute would be the type's.
   const size_t key =

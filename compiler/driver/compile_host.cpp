@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "compile.hpp"
+#include "cursor.hpp"
 #include "flags_macro.hpp"
 #include "host_compiler.hpp"
 #include "instrument.hpp"
@@ -142,10 +143,16 @@ void compile_for_host(const Toolchain& toolchain, const Compilation& compilation
   headers += flags_macro(clang + architecture + contraction + given + engine_flags(kernels, fibers.has_value()));
   headers += {"-D__LOCKSTEP_VECTOR_BYTES__=" + instructions.vector_bytes, "-D__CUDACC__", "-include",
               is_hip ? "hip/hip_runtime.h" : "cuda_runtime.h"};
+  headers += {"-D__CUDA_ARCH_LIST__=" + cuda_arch(kernels)};
+  if (kernels.relocatable) headers += {"-D__CUDACC_RDC__"};
+  if (kernels.debug) headers += {"-D__CUDACC_DEBUG__"};
   if (!fibers) headers += {"-D__LOCKSTEP_SIMD__"};
 
   const Words wrapping = host_overflow_wraps(compilation) ? Words{"-fwrapv"} : Words{};
-  const Side host{"host", folder.file("host.bc"), clang + headers + Words{"-ffp-contract=off"} + wrapping + flags};
+  // A device function whose whole body depends on __CUDA_ARCH__ draws these on the host's side, where nvcc drops it.
+  const Words emptied{"-Wno-error=return-type", "-Wno-error=unused-parameter"};
+  const Side host{"host", folder.file("host.bc"),
+                  clang + headers + Words{"-ffp-contract=off"} + wrapping + flags + emptied};
   const Side device{"device", folder.file("device.bc"),
                     clang + headers + contraction + flags + optimisation + device_semantics() +
                         instructions.device_macros + Words{"-w", "-D__CUDA_ARCH__=" + cuda_arch(kernels)}};

@@ -40,7 +40,8 @@ Words flags_for_kernels(const std::string& compiler, const Compilation& compilat
     const bool is_foreign = compiler != compilation.host_compiler && starts_with(flag, "-f") &&
                             !contains(common, flag) && !accepts(compiler, flag) &&
                             accepts(compilation.host_compiler, flag);
-    if (!is_foreign && !contains(relaxing, flag)) kept.push_back(flag == "-Ofast" ? "-O3" : flag);
+    if (!is_foreign && !contains(relaxing, flag) && !starts_with(flag, "-save-temps"))
+      kept.push_back(flag == "-Ofast" ? "-O3" : flag);
   }
   return kept;
 }

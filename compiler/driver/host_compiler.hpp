@@ -8,7 +8,7 @@ namespace lockstep::detail::driver {
 bool is_clang(const std::string& compiler);
 
 // The user's flags for `compiler`. Under nvcc those that relax arithmetic would not reach kernels, so they are left
-// out. So are the options that the host's compiler has and `compiler` lacks.
+// out. So are the options that the host's compiler has and `compiler` lacks, and -save-temps.
 Words flags_for_kernels(const std::string& compiler, const Compilation& compilation);
 
 // The header folders that `compiler` adds if it is a wrapper, such as mpicxx or Cray's CC.

@@ -8,6 +8,7 @@ add_library(lockstep_frontend MODULE
   plugin.cpp
   prune.cpp
   spaces.cpp
+  target_pragma.cpp
   token_stream.cpp)
 target_link_libraries(lockstep_frontend PRIVATE lockstep_dialect lockstep_plugin_options)
 # It sees every token and every declaration.

@@ -125,11 +125,19 @@ void generate_device_side(File& file) {
   for (FunctionDecl* function : file.declarations.functions) {
     const bool is_own = is_for_device(*function);
     if (is_own || may_be_borrowed(*function)) give_to_device(*function);
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
+      for (const CXXCtorInitializer* member : constructor->inits()) define_constant_shifts(member->getInit(), context);
+    }
     if (!is_own || !function->doesThisDeclarationHaveABody()) continue;
+    // No other file's instance is the device's, and unoptimised code would look for one.
+    if (function->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration) {
+      function->setTemplateSpecializationKind(TSK_ImplicitInstantiation);
+    }
     define_constant_shifts(function->getBody(), context);
     if (context.getLangOpts().Sanitize.has(SanitizerKind::Alignment)) expose_alignments(function->getBody(), context);
   }
   for (VarDecl* variable : file.declarations.variables) {
+    define_constant_shifts(variable->getInit(), context);
     if (space_of(*variable).empty() && !may_be_borrowed(*variable)) continue;
     give_to_device(*variable);
     variable->addAttr(NoDestroyAttr::CreateImplicit(context));

@@ -4,6 +4,7 @@ namespace lockstep::detail::frontend {
 
 void define_constant_shifts(Stmt* body, ASTContext& context) {
   walk(body, [&](Stmt& statement) {
+    if (auto* member = dyn_cast<CXXDefaultInitExpr>(&statement)) define_constant_shifts(member->getExpr(), context);
     auto* shift = dyn_cast<BinaryOperator>(&statement);
     if (shift == nullptr || !shift->isShiftOp() || shift->isInstantiationDependent()) return;
     const QualType type = shift->getType();

@@ -2,6 +2,7 @@
 
 #include <clang/AST/Mangle.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/Support/DJB.h>
 
 #include "compiler/marks.hpp"
 
@@ -13,20 +14,24 @@ constexpr const char* parameter_mark = "lockstep.parameter";
 // clang takes a plain function for numbering lambdas.
 const TokenStream* numbered_tokens = nullptr;
 
-std::string key_of(const FunctionDecl& kernel, const TokenStream& tokens) {
-  numbered_tokens = &tokens;
-  using Number = std::invoke_result_t<ItaniumMangleContext::DiscriminatorOverrideTy, ASTContext&, const NamedDecl*>;
-  const auto number = +[](ASTContext&, const NamedDecl* declaration) -> Number {
-    const auto* record = dyn_cast<CXXRecordDecl>(declaration);
-    if (record == nullptr || !record->isLambda()) return std::nullopt;
-    return numbered_tokens->number_of_lambda(record->getLocation());
-  };
-  ASTContext& context = kernel.getASTContext();
-  const std::unique_ptr<MangleContext> mangler(ItaniumMangleContext::create(context, context.getDiagnostics(), number));
-  if (!mangler->shouldMangleDeclName(&kernel)) return kernel.getNameAsString();
+// A lambda that captures other variables on the other side is another type, so that no launch mistakes its members.
+auto number_lambda(ASTContext&, const NamedDecl* declaration)
+    -> std::invoke_result_t<ItaniumMangleContext::DiscriminatorOverrideTy, ASTContext&, const NamedDecl*> {
+  const auto* record = dyn_cast<CXXRecordDecl>(declaration);
+  if (record == nullptr || !record->isLambda()) return std::nullopt;
+  std::string text = numbered_tokens->place_of_lambda(record->getLocation());
+  for (const LambdaCapture& capture : record->captures()) {
+    text += "," + (capture.capturesVariable() ? capture.getCapturedVar()->getNameAsString() : "");
+  }
+  // Zero would mean that it has no number.
+  return llvm::djbHash(text) % INT32_MAX + 1;
+}
+
+std::string key_of(const FunctionDecl& kernel, MangleContext& mangler) {
+  if (!mangler.shouldMangleDeclName(&kernel)) return kernel.getNameAsString();
   std::string key;
   llvm::raw_string_ostream out(key);
-  mangler->mangleName(&kernel, out);
+  mangler.mangleName(&kernel, out);
   return key;
 }
 
@@ -127,13 +132,19 @@ void unpack(const Slot& slot, llvm::IntrinsicInst& note, llvm::Value* packed) {
 
 }  // namespace
 
-std::vector<Kernel> prepare_kernels(const Declarations& declarations, const TokenStream& tokens) {
+std::vector<Kernel> prepare_kernels(ASTContext& context, const Declarations& declarations, const TokenStream& tokens) {
+  numbered_tokens = &tokens;
+  const std::unique_ptr<MangleContext> mangler(
+      ItaniumMangleContext::create(context, context.getDiagnostics(), number_lambda));
   std::vector<Kernel> kernels;
+  llvm::StringMap<unsigned> uses;
   for (FunctionDecl* function : declarations.functions) {
     if (!function->doesThisDeclarationHaveABody() || function->getBody() == nullptr || !is_kernel(*function)) continue;
-    kernels.push_back({function, key_of(*function, tokens)});
+    // The lambdas of a pack expansion all have one place.
+    const std::string key = key_of(*function, *mangler);
+    kernels.push_back({function, key + "#" + std::to_string(uses[key]++)});
     for (ParmVarDecl* parameter : function->parameters()) {
-      parameter->addAttr(AnnotateAttr::CreateImplicit(function->getASTContext(), parameter_mark, nullptr, 0));
+      parameter->addAttr(AnnotateAttr::CreateImplicit(context, parameter_mark, nullptr, 0));
     }
   }
   return kernels;

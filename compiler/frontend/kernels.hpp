@@ -12,7 +12,7 @@ struct Kernel {
 };
 
 // Finds the kernels that the file defines, and makes clang's code show where each parameter lies.
-std::vector<Kernel> prepare_kernels(const Declarations& declarations, const TokenStream& tokens);
+std::vector<Kernel> prepare_kernels(ASTContext& context, const Declarations& declarations, const TokenStream& tokens);
 
 // `function` is what clang has made of the kernel: with an empty body, and with its own.
 void make_stub(const Kernel& kernel, llvm::Function& function);

@@ -6,6 +6,7 @@
 
 #include "leniency.hpp"
 #include "side.hpp"
+#include "target_pragma.hpp"
 
 namespace lockstep::detail::frontend {
 namespace {
@@ -35,6 +36,7 @@ class WholeFile final : public ASTConsumer {
       : compiler_(compiler),
         request_(std::move(request)),
         tokens_(compiler.getPreprocessor(), repairs),
+        targets_(compiler.getPreprocessor()),
         generation_(compiler, file),
         generator_(*generation_.getCodeGenerator()) {
     note_repairs(compiler.getDiagnostics(), tokens_, repairs, request_.repairs_file);
@@ -70,7 +72,8 @@ class WholeFile final : public ASTConsumer {
               request_.is_relocatable, replay};
     settle_qualifiers(file.declarations);
     if (diagnostics.hasErrorOccurred()) return;
-    file.kernels = prepare_kernels(file.declarations, tokens_);
+    if (!request_.is_device) targets_.apply(file.declarations);
+    file.kernels = prepare_kernels(context, file.declarations, tokens_);
     request_.is_device ? generate_device_side(file) : generate_host_side(file);
     if (diagnostics.hasErrorOccurred()) return;
     if (const auto out = compiler_.createDefaultOutputFile()) llvm::WriteBitcodeToFile(*generator_.GetModule(), *out);
@@ -85,6 +88,7 @@ class WholeFile final : public ASTConsumer {
   CompilerInstance& compiler_;
   Request request_;
   TokenStream tokens_;
+  TargetPragmas targets_;
   Generation generation_;
   CodeGenerator& generator_;
   std::deque<std::function<void()>> calls_;

@@ -76,11 +76,12 @@ const AnnotateAttr* find_qualifier(const Decl& declaration, StringRef word) {
   return is_other ? find_qualifier(*pattern, word) : nullptr;
 }
 
-// As under nvcc, a function that is first declared for the host and then for the device is for both.
+// As under nvcc, a function that is first declared for the host and then for the device is for both. So is one that is
+// defaulted there.
 bool is_only_for_device(const FunctionDecl& function) {
   if (is_kernel(function)) return true;
-  if (!has(function, "__device__") || has(function, "__host__")) return false;
   const FunctionDecl* first = function.getFirstDecl();
+  if (!has(function, "__device__") || has(function, "__host__") || first->isDefaulted()) return false;
   return first->hasAttr<AnnotateAttr>() || first->getFriendObjectKind() != Decl::FOK_None ||
          pattern_of(function) != nullptr;
 }

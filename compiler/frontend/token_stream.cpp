@@ -1,7 +1,6 @@
 #include "token_stream.hpp"
 
 #include <clang/Lex/Pragma.h>
-#include <llvm/Support/DJB.h>
 
 #include "compiler/dialect/lexer.hpp"
 
@@ -68,8 +67,10 @@ void TokenStream::read_all() {
   Token token;
   do {
     preprocessor_.Lex(token);
+    const bool follows_operand =
+        !input_.empty() && input_.back().isOneOf(tok::identifier, tok::r_paren, tok::r_square, tok::string_literal);
     if (!is_unroll_pragma(token)) input_.push_back(token);
-    if (token.is(tok::l_square) && token.getLocation().isMacroID()) {
+    if (token.is(tok::l_square) && !follows_operand && token.getLocation().isMacroID()) {
       earlier_brackets_[token.getLocation()] = brackets[sources.getExpansionLoc(token.getLocation())]++;
     }
   } while (token.isNot(tok::eof));
@@ -127,14 +128,12 @@ std::optional<size_t> TokenStream::index_at(SourceLocation place) const {
   return found != origins_.end() ? std::optional<size_t>(found - origins_.begin()) : std::nullopt;
 }
 
-unsigned TokenStream::number_of_lambda(SourceLocation introducer) const {
+std::string TokenStream::place_of_lambda(SourceLocation introducer) const {
   const PresumedLoc place = preprocessor_.getSourceManager().getPresumedLoc(introducer, false);
-  if (place.isInvalid()) return 1;
-  const std::string text = (llvm::Twine(place.getFilename()) + ":" + llvm::Twine(place.getLine()) + ":" +
-                            llvm::Twine(place.getColumn()) + ":" + llvm::Twine(earlier_brackets_.lookup(introducer)))
-                               .str();
-  // Zero would mean that it has no number.
-  return llvm::djbHash(text) % INT32_MAX + 1;
+  if (place.isInvalid()) return "";
+  return (llvm::Twine(place.getFilename()) + ":" + llvm::Twine(place.getLine()) + ":" + llvm::Twine(place.getColumn()) +
+          ":" + llvm::Twine(earlier_brackets_.lookup(introducer)))
+      .str();
 }
 
 }  // namespace lockstep::detail::frontend

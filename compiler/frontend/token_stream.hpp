@@ -19,7 +19,7 @@ class TokenStream {
   std::optional<size_t> index_at(SourceLocation place) const;
 
   // Tells the lambda that begins there from the others in its file, alike on both sides.
-  unsigned number_of_lambda(SourceLocation introducer) const;
+  std::string place_of_lambda(SourceLocation introducer) const;
 
  private:
   void read_all();
@@ -34,7 +34,7 @@ class TokenStream {
   std::vector<size_t> origins_;  // In input_, for each of the dialect's tokens.
   size_t last_written_ = dialect::Tokens::none;
   std::deque<std::string> new_texts_;
-  llvm::DenseMap<SourceLocation, unsigned> earlier_brackets_;  // For a `[` that a macro wrote, in that macro.
+  llvm::DenseMap<SourceLocation, unsigned> earlier_brackets_;  // For a lambda that a macro wrote, in that macro.
 };
 
 }  // namespace lockstep::detail::frontend

@@ -36,6 +36,32 @@ echo 'extern __device__ int x; __global__ void k() { x = 1; }' >extern.cu
 succeeds "$compiler" -c extern.cu
 says "compile each file with -dc"
 
+# So has each file's instance of a template.
+for name in one two; do
+  cat >$name.cu <<SOURCE
+static __constant__ int letter = '${name:0:1}';
+template <int> __global__ void read(int* out) { *out = 7 + letter; }
+int $name() { int* out; cudaMallocManaged(&out, 4); read<0><<<1, 1>>>(out); cudaDeviceSynchronize(); return *out; }
+SOURCE
+done
+succeeds "$compiler" one.cu two.cu main.cpp -o own
+succeeds ./own
+
+cat >captures.cu <<'SOURCE'
+template <class F> __global__ void call(F f) { f(); }
+int main(int count, char**) {
+  call<<<1, 1>>>([=] __device__ {
+#ifdef __CUDA_ARCH__
+    printf("%d", count);
+#endif
+  });
+  return cudaGetLastError() != cudaSuccess;
+}
+SOURCE
+succeeds "$compiler" captures.cu -o captures
+fails ./captures
+says "must not depend on __CUDA_ARCH__"
+
 # Host code gets the kernels' instruction set only if it is named.
 if [[ $(uname -m) == x86_64 ]]; then
   echo 'float f(float a, float b, float c) { return a * b + c; }' >sum.cu

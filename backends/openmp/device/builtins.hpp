@@ -1,4 +1,4 @@
-// The built-in variables, and __trap.
+// The built-in variables, and the functions that stop a kernel.
 #pragma once
 
 #include "../include/vector_types.h"
@@ -28,3 +28,6 @@ namespace detail {
 }  // namespace lockstep
 
 [[noreturn]] inline void __trap() { lockstep::detail::trap(); }
+inline void __brkpt() { lockstep::detail::trap(); }
+// A CPU has no counters for it to raise.
+inline void __prof_trigger(int /*counter*/) {}

@@ -1,4 +1,4 @@
-// Which memory a pointer leads to, and addresses within one memory.
+// A kernel's memories: which one a pointer leads to, and addresses within one memory.
 #pragma once
 
 #include <stddef.h>
@@ -39,6 +39,11 @@ LOCKSTEP_WHOLE_ADDRESSES(local)
 
 #undef LOCKSTEP_WHOLE_ADDRESSES
 #undef LOCKSTEP_TEST
+
+// Each thread has a copy of the kernel's parameters.
+inline unsigned __isGridConstant(const void* /*pointer*/) { return 0; }
+
+void* __nv_aligned_device_malloc(size_t bytes, size_t alignment) LOCKSTEP_NAMED(aligned_malloc);
 
 inline size_t __cvta_generic_to_shared(const void* pointer) { return lockstep::detail::shared_offset(pointer); }
 inline void* __cvta_shared_to_generic(size_t offset) { return lockstep::detail::shared_address(offset); }

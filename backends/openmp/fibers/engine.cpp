@@ -82,7 +82,8 @@ class FiberEngine final : public GuardedEngine {
         std::exchange(last_seen_, seen) == seen && seen != nothing_seen ? idleness_per_turn / 2 : 1;
     count_idleness(idleness);
     if (std::exchange(polling_thread_, thread_number()) != thread_number()) thread_idleness_ = 0;
-    if ((thread_idleness_ += idleness) < idleness_per_turn) return;
+    thread_idleness_ += idleness;
+    if (thread_idleness_ < idleness_per_turn) return;
     thread_idleness_ = 0;
     take_turns();
   }
@@ -113,7 +114,8 @@ class FiberEngine final : public GuardedEngine {
   void begin_block() { block_idleness_ = thread_idleness_ = last_seen_ = 0; }
 
   void count_idleness(unsigned idleness) {
-    if ((block_idleness_ += idleness) < simd::yields_per_note * idleness_per_turn * block_size()) return;
+    block_idleness_ += idleness;
+    if (block_idleness_ < simd::yields_per_note * idleness_per_turn * block_size()) return;
     block_idleness_ = 0;
     note_spinning();
   }

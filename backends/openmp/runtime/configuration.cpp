@@ -40,9 +40,17 @@ void LaunchConfiguration::launch(const void* stub, void** arguments, Launcher* l
   newest_configuration = taken->outer_;
   const cudaError_t error =
       launcher(stub, taken->grid_, taken->block_, arguments, taken->shared_bytes_, taken->stream_);
+  if (error == cudaSuccess || is_forked_child()) return;
+  const Kernel* kernel = find_kernel(stub);
+  if (kernel == nullptr) {
+    std::fputs(
+        "lockstep: a kernel did not run, since the device's side of its file lacks it. Its template arguments, and "
+        "what their lambdas capture, must not depend on __CUDA_ARCH__.\n",
+        stderr);
+  }
   // After a kernel has failed, every call returns that error.
-  if (error == cudaSuccess || observer == nullptr || scheduler().is_stopping(current_device)) return;
-  if (const Kernel* kernel = find_kernel(stub)) observer->note_failed_launch(*kernel, error);
+  if (kernel != nullptr && observer != nullptr && !scheduler().is_stopping(current_device))
+    observer->note_failed_launch(*kernel, error);
 }
 
 }  // namespace lockstep::detail

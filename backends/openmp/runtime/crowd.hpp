@@ -28,7 +28,7 @@ class Crowd {
 
     // Calls `sleep`, which leaves the core to others.
     template <class Sleep>
-    void sleep_in(Sleep sleep) {
+    void sleep_in(const Sleep& sleep) {
       ++crowd_.asleep_;
       sleep();
       --crowd_.asleep_;

@@ -18,8 +18,9 @@ class FreeRanges {
   // Gives the range that it has become part of.
   Range add(Range range) {
     if (const auto after = ends_.find(range.end); after != ends_.end()) range.end = erase(after).end;
-    if (auto before = ends_.lower_bound(range.begin); before != ends_.begin() && (--before)->second == range.begin) {
-      range.begin = erase(before).begin;
+    if (const auto next = ends_.lower_bound(range.begin);
+        next != ends_.begin() && std::prev(next)->second == range.begin) {
+      range.begin = erase(std::prev(next)).begin;
     }
     insert(range);
     return range;

@@ -59,6 +59,14 @@ uint64_t static_shared_bytes(Function& thread) {
   return bytes;
 }
 
+bool uses_own_variables(Function& thread) {
+  return any_of(reachable_from(thread), [](Function* function) {
+    return any_of(instructions_of<CallInst>(*function), [](const CallInst* call) {
+      return simd::is_device_copy(call) && cast<GlobalValue>(call->getArgOperand(0))->hasLocalLinkage();
+    });
+  });
+}
+
 // `model` is lockstep_run_threads, of backend/object.hpp.
 Function* make_loop(Function& model, Function& thread, const Options& options) {
   ValueToValueMapTy map;
@@ -82,6 +90,8 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
   thread.setMetadata(marks::description, nullptr);
   thread.removeFnAttr(marks::kernel);
   thread.setLinkage(GlobalValue::InternalLinkage);
+  // Another file's instance of the same template would use that file's variables.
+  if (!options.is_relocatable && stub.hasLinkOnceLinkage() && uses_own_variables(thread)) internalise(stub);
   const auto text = [&](unsigned index) {
     return text_constant(object, cast<MDString>(description.getOperand(index))->getString());
   };

@@ -25,13 +25,27 @@ void rename_for_device(GlobalValue& value) {
   object->setComdat(value.hasLocalLinkage() ? nullptr : value.getParent()->getOrInsertComdat(value.getName()));
 }
 
-// Constants that only the compiler has made, such as strings, need no entry.
-std::vector<Variable> list_variables(const Module& device) {
+// Whether a kernel may hand a pointer to the constant back to the host, which may give it to another launch.
+bool may_escape(const Value& constant) {
+  return any_of(constant.users(), [](const User* user) {
+    if (isa<GEPOperator>(user)) return may_escape(*user);
+    const auto* call = dyn_cast<CallBase>(user);
+    return !isa<LoadInst, MemTransferInst>(user) &&
+           (call == nullptr || !call->getCalledOperand()->getName().starts_with("lockstep_"));
+  });
+}
+
+std::vector<Variable> list_variables(Module& device, const Options& options) {
   std::vector<Variable> variables;
-  for (const GlobalVariable& variable : device.globals()) {
+  for (GlobalVariable& variable : device.globals()) {
     const StringRef symbol = variable.getName();
     if (variable.isThreadLocal() || !belongs_to_device(variable) || symbol.starts_with("_ZGV")) continue;
-    if (!variable.hasAttribute(marks::space) && (variable.isConstant() || variable.hasPrivateLinkage())) continue;
+    const bool is_plain_constant = variable.isConstant() && !variable.hasAttribute(marks::space);
+    if (is_plain_constant && (options.checks || symbol.starts_with("_ZT") || !may_escape(variable))) continue;
+    // What is writable and private is a sanitizer's.
+    if (symbol.empty() || (!variable.isConstant() && variable.hasPrivateLinkage())) continue;
+    // It must not share its bytes with one of the host's.
+    variable.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
     const StringRef name = variable.getAttribute(marks::name).getValueAsString();
     variables.push_back({name.str(), variable.getAttribute(marks::space).getValueAsString().str(), symbol.str()});
   }
@@ -104,7 +118,7 @@ std::vector<Variable> link_sides(Module& object, std::unique_ptr<Module> host, s
   drop_kernels_without_stubs(*host, *device);
   construct_early(*device);
   Exposed exposed;
-  std::vector<Variable> variables = list_variables(*device);
+  std::vector<Variable> variables = list_variables(*device, options);
   for (const Variable& variable : variables) pair_with_shadow(variable, *host, *device, options, exposed);
   for (GlobalValue& value : device->global_values()) {
     GlobalValue* twin = host->getNamedValue(value.getName());

@@ -49,7 +49,7 @@ void add_turns(Function& function, const Options& options) {
       if (options.checks) word->eraseFromParent();
     }
     // The checker gives the other turns itself.
-    if (update != nullptr || options.checks) continue;
+    if (update != nullptr || (options.checks && !isa<CallInst>(step))) continue;
     // That keeps a warp's steps in turn, as programs that use volatile expect.
     if (is_shared_with_others(*step) && !function.hasFnAttribute(simd::ranked)) {
       builder.CreateCall(module.getOrInsertFunction("lockstep_take_turns", builder.getVoidTy()));

@@ -44,12 +44,14 @@ bool is_retried_swap(const Instruction& instruction, const Loop& loop) {
   return any_of(exiting, [&](const BasicBlock* block) {
     const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
     if (branch == nullptr) return false;
-    if (is_part(branch->getCondition(), *swap, 1)) return true;
+    const bool leaves_if_true = !loop.contains(branch->getSuccessor(0));
+    if (is_part(branch->getCondition(), *swap, 1)) return leaves_if_true;
     const auto* test = dyn_cast<CmpInst>(branch->getCondition());
     const auto compares = [&](unsigned side) {
       return bits_of(test->getOperand(side)) == assumed && is_old_value(test->getOperand(1 - side), *swap);
     };
-    return test != nullptr && test->isEquality() && (compares(0) || compares(1));
+    return test != nullptr && test->isEquality() && test->isTrueWhenEqual() == leaves_if_true &&
+           (compares(0) || compares(1));
   });
 }
 
@@ -94,9 +96,33 @@ bool runs_out_of_work(const Loop& loop, const DominatorTree& dominators) {
   return is_bounded;
 }
 
+// Whether each trip tests a counter of the loop's own against a bound.
+bool counts_trips(const Loop& loop, const DominatorTree& dominators) {
+  const auto is_counter = [&](const Value* value) {
+    while (isa<CastInst>(value)) value = cast<Instruction>(value)->getOperand(0);
+    return any_of(loop.getHeader()->phis(), [&](const PHINode& counter) {
+      const auto* next = dyn_cast<BinaryOperator>(counter.getIncomingValueForBlock(loop.getLoopLatch()));
+      return next != nullptr && is_contained(next->operands(), &counter) && (value == &counter || value == next);
+    });
+  };
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
+    if (branch == nullptr || !loop.isLoopExiting(block) || !dominators.dominates(block, loop.getLoopLatch()))
+      return false;
+    const auto* test = dyn_cast<ICmpInst>(branch->getCondition());
+    return test != nullptr && any_of(test->operand_values(), is_counter);
+  });
+}
+
+// Null if the instruction is no access.
+const Value* object_of(const Instruction& access) {
+  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(access)) return nullptr;
+  return getUnderlyingObject(access.getOperand(isa<StoreInst>(access) ? 1 : 0));
+}
+
 bool is_in_shared_memory(const Instruction& access) {
-  if (isa<CallBase>(access)) return false;
-  const Value* object = getUnderlyingObject(access.getOperand(0));
+  const Value* object = object_of(access);
+  if (object == nullptr) return false;
   const auto* variable = dyn_cast<GlobalVariable>(object);
   return (variable != nullptr && variable->isThreadLocal()) || is_local(object);
 }
@@ -124,8 +150,13 @@ class SpinTest {
     if (always_passes(Primitive::yield) || runs_out_of_work(loop_, dominators_)) return false;
     // At a barrier the block's own threads get their turns, but no other block does.
     const bool has_barrier = always_passes(Primitive::barrier);
-    // After a fence, a plain load looks at memory anew.
-    const bool has_fence = any_of(body_, [](const Instruction* step) { return isa<FenceInst>(step); });
+    // After a fence, a plain load looks at memory anew. So it does after __syncwarp, which many counted loops have too.
+    const bool is_counted = counts_trips(loop_, dominators_);
+    const bool has_fence = any_of(body_, [&](const Instruction* step) {
+      const auto* call = dyn_cast<CallBase>(step);
+      return isa<FenceInst>(step) || (!is_counted && (primitive_of(*step) == Primitive::synchronize ||
+                                                      (call != nullptr && call->isInlineAsm())));
+    });
     for (const Instruction* step : body_) {
       const bool watches = watches_memory(*step, loop_) || (has_fence && isa<LoadInst>(step));
       if (watches && !(has_barrier && is_in_shared_memory(*step))) affected_.insert(step);
@@ -143,16 +174,15 @@ class SpinTest {
  private:
   bool affects(const Instruction& cause, const Instruction& other) const {
     if (is_contained(other.operands(), &cause)) return true;
-    if (isa<StoreInst>(cause) && isa<LoadInst>(other)) {
-      return getUnderlyingObject(getLoadStorePointerOperand(&cause)) ==
-             getUnderlyingObject(getLoadStorePointerOperand(&other));
-    }
+    if (cause.mayWriteToMemory() && !other.getType()->isVoidTy() && object_of(cause) != nullptr &&
+        object_of(cause) == object_of(other))
+      return true;
     // A branch decides which of the blocks below it run, and which value each of their phis takes.
     const BasicBlock* block = other.getParent();
     return cause.isTerminator() && cause.getNumSuccessors() > 1 &&
            dominators_.properlyDominates(cause.getParent(), block) &&
-           (isa<PHINode>(other) ||
-            (isa<StoreInst, BranchInst>(other) && !dominators_.dominates(block, loop_.getLoopLatch())));
+           (isa<PHINode>(other) || (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst, BranchInst>(other) &&
+                                    !dominators_.dominates(block, loop_.getLoopLatch())));
   }
 
   const Loop& loop_;
