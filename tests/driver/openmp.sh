@@ -49,6 +49,9 @@ for route in "-DCMAKE_CUDA_COMPILER=$temporary/install/bin/lockstep-cc" "-DCMAKE
   rm -rf build
   succeeds cmake -B build -G Ninja "-DCMAKE_CXX_COMPILER=$2" "$route"
   succeeds cmake --build build
-  succeeds build/app
-  [[ $output == "63 15" ]] || fail "the threads do not each have a number"
+  # It ends so soon that the workers may not yet have started.
+  for _ in {1..50}; do
+    succeeds build/app
+    [[ $output == "63 15" ]] || fail "the threads do not each have a number"
+  done
 done

@@ -73,7 +73,7 @@ void Scheduler::start(std::thread& thread, std::function<void()> function) {
 Point Scheduler::submit(const std::shared_ptr<Stream>& stream, std::unique_ptr<Task> task) {
   Lock lock = acquire();
   // Threads start here, where a failure can be returned.
-  start(dispatcher_, [this] { host_workers(); });
+  if (!dispatcher_.joinable()) start_workers();
   if (spares_.empty() && stream != default_stream(0)) add_spare();
   if (task->kind == Task::Kind::host_function) start(host_function_caller_, [this] { call_host_functions(); });
   while (ordering_.is_full(*stream) && !closing_) wait(lock, {stream, stream->finished + 1});
@@ -271,8 +271,16 @@ bool Scheduler::spin_for_offer(Lock& lock) {
   return offer_;
 }
 
-void Scheduler::host_workers() {
-  run_team(slots_, [this](unsigned member) {
+// LLVM's OpenMP library crashes if the process ends while a team is forming.
+void Scheduler::start_workers() {
+  const auto formed = std::make_shared<std::promise<void>>();
+  const std::future<void> has_formed = formed->get_future();
+  start(dispatcher_, [this, formed] { host_workers(*formed); });
+  if (dispatcher_.joinable() && !may_end_team_at_exit()) has_formed.wait();
+}
+
+void Scheduler::host_workers(std::promise<void>& formed) {
+  run_team(slots_, formed, [this](unsigned member) {
     std::fesetenv(FE_DFL_ENV);
     Lock lock = acquire();
     // The first member is the dispatcher, which is counted already.

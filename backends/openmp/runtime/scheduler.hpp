@@ -9,6 +9,7 @@
 // each device if need be, so that the devices' kernels may all wait for each other.
 #pragma once
 
+#include <future>
 #include <mutex>
 #include <thread>
 
@@ -75,7 +76,8 @@ class Scheduler {
   void run_next_task(Lock& lock);
   bool spin_for_offer(Lock& lock);
 
-  void host_workers();
+  void start_workers();
+  void host_workers(std::promise<void>& formed);
   void work();
   void stand_by();
   void add_spare();

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 
@@ -35,7 +36,7 @@ size_t thread_local_bytes() {
   return total;
 }
 
-void make_room_for_shared_variables() {
+void make_room_for_thread_locals() {
   const size_t needed = thread_local_bytes();
   if (needed < spare_stack_bytes / 4) return;
   pthread_attr_t attributes;
@@ -68,22 +69,28 @@ unsigned team_size() {
   return size;
 }
 
-void run_team(unsigned size, const std::function<void(unsigned)>& member) {
+void run_team(unsigned size, std::promise<void>& formed, const std::function<void(unsigned)>& member) {
+  std::atomic<int> arrived{0};
+  const std::function<void()> join = [&] {
+    const int number = omp_get_thread_num(), count = omp_get_num_threads();
+    if (++arrived == count) formed.set_value();
+    member(number);
+  };
   // The host device shares the address space, so nothing needs mapping.
-  const auto address = reinterpret_cast<uintptr_t>(&member);
+  const auto address = reinterpret_cast<uintptr_t>(&join);
 #pragma omp target device(omp_get_initial_device()) firstprivate(address, size)
   {
     omp_set_dynamic(0);
 #pragma omp parallel num_threads(size)
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    (*reinterpret_cast<const std::function<void(unsigned)>*>(address))(omp_get_thread_num());
+    (*reinterpret_cast<const std::function<void()>*>(address))();
   }
 }
 
 bool may_end_team_at_exit() { return __kmpc_end == nullptr; }
 
 std::thread start_thread(std::function<void()> function) {
-  make_room_for_shared_variables();
+  make_room_for_thread_locals();
   return std::thread(std::move(function));
 }
 
