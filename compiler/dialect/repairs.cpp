@@ -82,6 +82,7 @@ void make_repair(const Tokens& tokens, Repair repair, size_t index, Edits& edits
     case Repair::narrowed_pointer: return cast_through_long(tokens, index, edits);
     case Repair::pointer_and_zero: return make_zero_a_pointer(tokens, index, edits);
     case Repair::variadic_object: return pass_address(tokens, index, edits);
+    case Repair::open_enumeration: return edits.insert(index + 1, ": int");
     case Repair::void_pointer_begin: return edits.insert(index, "::lockstep::detail::as_bytes(");
     case Repair::void_pointer_end: return edits.insert(index + 1, ")");
   }

@@ -23,6 +23,8 @@ enum class Repair {
   pointer_and_zero,
   // An object with a copy constructor, passed through `...`. g++ passes its address.
   variadic_object,
+  // An enumeration that a constant leaves the range of. It gets a type of its own.
+  open_enumeration,
   // The first and the last token of a pointer to void, in arithmetic that counts bytes.
   void_pointer_begin,
   void_pointer_end,

@@ -56,6 +56,21 @@ Words library_flags(const Toolchain& toolchain) {
   return libraries;
 }
 
+// A program and its shared libraries have one recorder, whose calls must reach the runtime that knows their kernels.
+Words shared_runtime_flags(const Toolchain& toolchain, const Words& arguments) {
+  const auto names_runtime = [](const std::string& word) {
+    return starts_with(word, "-cudart") || starts_with(word, "--cudart");
+  };
+  if (std::any_of(arguments.begin(), arguments.end(), names_runtime)) return {};
+  Words flags{"--cudart=shared"};
+  for (const std::string& flag : toolchain.link_flags) {
+    const fs::path library(flag);
+    if (starts_with(library.filename().string(), "libcudart"))
+      flags += {"-Xlinker", "-rpath=" + library.parent_path().string()};
+  }
+  return flags;
+}
+
 struct CommandLine {
   Words flags, output, files;
 };
@@ -93,7 +108,8 @@ void build_with_nvcc(const Toolchain& toolchain, const Words& arguments) {
   const Words as_cuda = hip_as_cuda();
   Words libraries = library_flags(toolchain);
   if (contains(arguments, "--record")) {
-    libraries = Words{"-Xlinker", toolchain.record_flag.substr(std::size("-Wl")), "-llockstep_record"} + libraries;
+    libraries = Words{"-Xlinker", toolchain.record_flag.substr(std::size("-Wl")), "-llockstep_record"} + libraries +
+                shared_runtime_flags(toolchain, arguments);
   }
   CommandLine line = sort_out(own);
   Words nvcc = nvcc_command(toolchain, own);

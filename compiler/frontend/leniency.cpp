@@ -1,7 +1,9 @@
 #include "leniency.hpp"
 
+#include <clang/Basic/DiagnosticAST.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/Version.h>
 
 #include <fstream>
 
@@ -42,6 +44,13 @@ class RepairNotes final : public DiagnosticConsumer {
       : tokens_(tokens), known_(std::move(made)), file_(std::move(file)) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& error) override {
+#if CLANG_VERSION_MAJOR >= 20  // Before, a flag allowed it.
+    if (error.getID() == diag::note_constexpr_unscoped_enum_out_of_range && has_error_) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): so clang keeps a declaration.
+      const auto* enumeration = reinterpret_cast<const NamedDecl*>(error.getRawArg(error.getNumArgs() - 1));
+      if (const auto name = tokens_.index_at(enumeration->getLocation())) add(Repair::open_enumeration, *name);
+    }
+#endif
     if (level != DiagnosticsEngine::Error) return;
     const std::optional<Repair> repair = repair_for(error);
     const std::optional<size_t> index = repair ? tokens_.index_at(error.getLocation()) : std::nullopt;

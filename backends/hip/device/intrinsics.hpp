@@ -73,3 +73,12 @@ __device__ inline void __nanosleep(unsigned nanoseconds) {
 }
 
 #pragma clang attribute pop
+
+// Which memory a pointer leads to. An AMD GPU keeps constants in global memory.
+__device__ inline unsigned __isShared(const void* pointer) {
+  return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void*)pointer);
+}
+__device__ inline unsigned __isLocal(const void* pointer) {
+  return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void*)pointer);
+}
+__device__ inline unsigned __isGlobal(const void* pointer) { return !__isShared(pointer) && !__isLocal(pointer); }
