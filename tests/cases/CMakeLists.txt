@@ -3,11 +3,17 @@
 file(GLOB recordings CONFIGURE_DEPENDS *.expected)
 foreach(recording IN LISTS recordings)
   get_filename_component(name "${recording}" NAME_WE)
+  if(name STREQUAL "integer_edges" AND BACKEND STREQUAL "hip")
+    lockstep_skip_test(case_${name} "an AMD GPU cannot tell constant memory from global memory")
+    continue()
+  endif()
   lockstep_add_test_program(case_${name} ${name}.cu)
   # A recorded program keeps its asserts in every build type.
   target_compile_options(case_${name} PRIVATE -UNDEBUG)
-  if(name STREQUAL "scheduling" AND BACKEND STREQUAL "hip")
-    lockstep_skip_test(case_${name} "needs an NVIDIA GPU or a CPU")
+  if(BACKEND STREQUAL "hip" AND name MATCHES "^(scheduling|counting_lock|forward_progress|waiting_loops)$")
+    lockstep_skip_test(case_${name} "the lanes of an AMD GPU cannot wait for each other")
+  elseif(BACKEND STREQUAL "hip" AND name MATCHES "^(edge_values|float_casts)$")
+    lockstep_skip_test(case_${name} "on hip, what C++ leaves undefined gets the answers of an AMD GPU")
   elseif(name STREQUAL "runtime_forbidden" AND BACKEND STREQUAL "hip")
     lockstep_skip_test(case_${name} "HIP has no code for cudaErrorNotPermitted")
   else()
@@ -25,7 +31,9 @@ if(LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
 endif()
 
 # It shifts too far on purpose.
-target_compile_options(case_integer_edges PRIVATE -w)
+if(TARGET case_integer_edges)
+  target_compile_options(case_integer_edges PRIVATE -w)
+endif()
 
 if(BACKEND STREQUAL "omp")
   # These hold the two engines to the same answers, where the language or a GPU's scheduling leaves room.
