@@ -16,6 +16,7 @@ namespace lockstep::detail::runtime {
 namespace {
 
 constexpr size_t alignment = 256;
+constexpr size_t page_bytes = 4096;
 constexpr size_t huge_page_bytes = size_t{2} << 20;
 
 uintptr_t key(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
@@ -38,14 +39,17 @@ struct Placed {
 };
 
 Placed place(size_t bytes, MemoryKind kind, size_t live_allocations) {
+  // A processor takes a load for dependent on a recent store to the same place in another page. That would slow a
+  // kernel whose output lies a little further into its pages than its input, so large arrays all begin a page.
+  const size_t boundary = bytes >= 16 * page_bytes ? page_bytes : alignment;
   // The slack after the end makes the small overruns that a GPU forgives harmless here too.
-  const size_t padded = (bytes + alignment - 1) / alignment * alignment + alignment;
+  const size_t padded = (bytes + alignment - 1) / alignment * alignment + boundary;
   const size_t margin = margin_for_sharing(bytes, kind, live_allocations);
   void* owned = allocate_in_territory(padded + 2 * margin);
   if (owned == nullptr) throw std::bad_alloc();
   forbid_margin(owned, margin);
   forbid_margin(static_cast<char*>(owned) + margin + padded, margin);
-  char* begin = align_up(owned, alignment) + margin;
+  char* begin = align_up(owned, boundary) + margin;
   prefer_huge_pages(begin, bytes);
   return {begin, owned, padded + 2 * margin};
 }
