@@ -39,7 +39,7 @@ struct EvenBins {
     const T scaled = (x - lower) * scale;
     const T inside = scaled < bins - 1 ? scaled : bins - 1;
     const T unless_below = x >= lower ? inside : bins;
-    return static_cast<int>(x < upper ? unless_below : bins);
+    return backend::truncate_in_range(x < upper ? unless_below : bins);
   }
 };
 

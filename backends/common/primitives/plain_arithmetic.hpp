@@ -1,4 +1,4 @@
-// The library's fused multiply-adds, for a processor with no wider instruction for them.
+// The library's fused multiply-adds and conversions, for a processor with no faster way to them.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -6,6 +6,12 @@
 #include <cmath>
 
 namespace lockstep::detail::plain {
+
+// For a value that is known to fit.
+template <class Real>
+__device__ __forceinline__ int truncate_in_range(Real x) {
+  return static_cast<int>(x);
+}
 
 // How a thread holds values that it computes with side by side. It needs no more alignment than one of them.
 template <class T, unsigned size>

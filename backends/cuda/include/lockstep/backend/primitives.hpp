@@ -14,6 +14,7 @@ using plain::load_signal;
 using plain::multiply_add_each;
 using plain::prefetch;
 using plain::store_signal;
+using plain::truncate_in_range;
 
 // nvcc splits an assignment into words, and fails to join them again if another branch stores some of the same ones.
 template <class T>

@@ -31,6 +31,14 @@ __device__ __forceinline__ void prefetch(const void* address, std::size_t bytes_
   for (unsigned i = 0; i < bytes; i += line_bytes) __builtin_prefetch(reinterpret_cast<const void*>(first + i));
 }
 
+// A cast saturates, which takes a CPU several more instructions. The conversion of a vector does not.
+template <class Real>
+__device__ __forceinline__ int truncate_in_range(Real x) {
+  typedef Real Reals __attribute__((vector_size(sizeof(Real))));
+  typedef int Integers __attribute__((vector_size(sizeof(int))));
+  return __builtin_convertvector(Reals{x}, Integers)[0];
+}
+
 // Called between two looks at a signal.
 __device__ __forceinline__ void wait_for_other_blocks() {
   offer_core();
