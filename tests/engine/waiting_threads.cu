@@ -41,6 +41,14 @@ __global__ void wait_for_last_block(volatile int* go) {
   atomicAdd(&released, 1);
 }
 
+// A later lane stores the word that holds the lock, and an earlier one then releases it.
+__global__ void rewrite_locked_node(unsigned* node) {
+  __syncwarp();
+  node[31 - threadIdx.x] = 1;
+  __threadfence();
+  if (threadIdx.x == 1) atomicAnd(&node[1], 0);
+}
+
 int take_released() {
   int count = 0;
   const int zero = 0;
@@ -66,4 +74,14 @@ TEST_CASE("blocks wait at a barrier for the last one") {
   wait_for_last_block<<<64, 64>>>(go);
   CHECK(take_released() == 64 * 64);
   cudaFree(go);
+}
+
+TEST_CASE("a warp's stores before a fence come before the release after it") {
+  unsigned* node = nullptr;
+  cudaMallocManaged(&node, 32 * sizeof *node);
+  rewrite_locked_node<<<1, 32>>>(node);
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+  CHECK(node[0] == 1);
+  CHECK(node[1] == 0);
+  cudaFree(node);
 }

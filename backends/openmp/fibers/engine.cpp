@@ -78,6 +78,9 @@ class FiberEngine final : public GuardedEngine {
   // A thread that sees the same value again is most likely waiting. One that sees new values may be, too.
   void poll(uint64_t seen) {
     if (vectorised_ != nullptr) return;
+    // A warp's lanes store, pass a fence, and one of them releases a lock. All the stores must come first: in one turn
+    // the other lanes reach theirs, and in the next they make those that are volatile.
+    for (int turn = 0; seen == nothing_seen && has_parked_ && turn < 2; ++turn) take_turns();
     const unsigned idleness =
         std::exchange(last_seen_, seen) == seen && seen != nothing_seen ? idleness_per_turn / 2 : 1;
     count_idleness(idleness);
