@@ -13,6 +13,8 @@ dependencies:
   - cli11
   - nlohmann_json
   - doctest
+  # Thrust, CUB and libcu++, for programs that use them
+  - cccl=3.2
   # For lockstep::mpi and lockstep-heat
   - openmpi
   # For compiling kernels

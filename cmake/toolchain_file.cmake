@@ -19,6 +19,9 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   if(BACKEND STREQUAL "omp")
     set(default_engine ${LOCKSTEP_ENGINE})
   endif()
+  if(LOCKSTEP_HAS_CCCL)
+    set(cccl_folder "${library_folder}/lockstep/cccl")
+  endif()
   if(LOCKSTEP_CLANG_OPENMP)
     set(clang_openmp "${LOCKSTEP_CLANG_OPENMP}")
     set(clang_openmp_headers ${LOCKSTEP_CLANG_OPENMP_INCLUDE_DIR})
@@ -47,7 +50,7 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
 
   set(text "# How lockstep-cc compiles and links. A key that stands on several lines is a list.\n")
   foreach(key backend version style host_compiler host_flag device_compiler device_flag architecture_flag header_folder
-              system_header_folder definition link_flag default_engine clang_openmp
+              system_header_folder definition link_flag default_engine cccl_folder clang_openmp
               clang_openmp_headers record_flag record_library)
     foreach(value IN LISTS ${key})
       string(APPEND text "${key}=${value}\n")

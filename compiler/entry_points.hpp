@@ -94,6 +94,7 @@ struct Kernel {
   unsigned thread_limit;  // From __launch_bounds__, or zero.
   bool is_checked;        // Built with --check.
   bool may_wait;          // For another thread, other than at a barrier.
+  uint16_t target;        // A tenth of its file's __CUDA_ARCH__. CUB's host code chooses its tile sizes by this.
 };
 
 enum class VariableSpace : uint32_t { device, constant, managed };

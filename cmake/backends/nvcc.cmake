@@ -42,5 +42,10 @@ set(LOCKSTEP_DEVICE_COMPILER "${nvcc}")
 # Device code may hold lambdas and call constexpr functions, as it may on the other backends.
 set(LOCKSTEP_DEVICE_FLAGS --extended-lambda --expt-relaxed-constexpr)
 set(LOCKSTEP_VENDOR_HEADER_FOLDERS ${CUDAToolkit_INCLUDE_DIRS})
+# Since CUDA 13 Thrust has a folder that only nvcc knows, and a C++ compiler would find the system's copy in its place.
+find_path(toolkit_cccl thrust/version.h PATHS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl NO_DEFAULT_PATH NO_CACHE)
+if(toolkit_cccl AND NOT toolkit_cccl IN_LIST LOCKSTEP_VENDOR_HEADER_FOLDERS)
+  list(APPEND LOCKSTEP_VENDOR_HEADER_FOLDERS "${toolkit_cccl}")
+endif()
 get_target_property(cudart CUDA::cudart_static IMPORTED_LOCATION)
 set(LOCKSTEP_BACKEND_LIBRARIES "${cudart}" -lpthread -ldl -lrt)

@@ -32,6 +32,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 set(LOCKSTEP_BACKEND_HEADER_FOLDERS openmp/include common/include)
 include("${CMAKE_CURRENT_LIST_DIR}/omp_llvm.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/omp_cccl.cmake")
 
 set(LOCKSTEP_CPU_ARCH native CACHE STRING "The instruction set that kernels are compiled for, as -march takes it")
 set(LOCKSTEP_ARCHITECTURE_FLAGS -march=${LOCKSTEP_CPU_ARCH})

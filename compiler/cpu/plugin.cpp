@@ -21,8 +21,9 @@ namespace {
 cl::opt<std::string> host_file("lockstep-host"), device_file("lockstep-device"), openmp_library("lockstep-openmp");
 cl::opt<bool> vectorises("lockstep-vectorise"), explains("lockstep-explain"), checks("lockstep-check"),
     rehearses("lockstep-rehearse"), is_relocatable("lockstep-relocatable");
+cl::opt<unsigned> cuda_arch("lockstep-arch");
 
-Options given_options() { return {vectorises, explains, checks, rehearses, is_relocatable}; }
+Options given_options() { return {vectorises, explains, checks, rehearses, is_relocatable, cuda_arch}; }
 
 std::unique_ptr<Module> read_side(const std::string& file, LLVMContext& context) {
   SMDiagnostic error;

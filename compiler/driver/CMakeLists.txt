@@ -1,6 +1,7 @@
 add_executable(lockstep_cc
   build.cpp
   build_nvcc.cpp
+  cccl.cpp
   compile_hip.cpp
   compile_host.cpp
   compile_nvcc.cpp

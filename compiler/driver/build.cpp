@@ -1,6 +1,7 @@
 // Carries out nvcc's command line: compiles each source and links the results.
 #include <iostream>
 
+#include "cccl.hpp"
 #include "instrument.hpp"
 #include "link.hpp"
 #include "modes.hpp"
@@ -65,7 +66,8 @@ void compile(const Toolchain& toolchain, const Options& options, const Input& in
   const Words step{compilation.preprocess_only ? "-E" : "-c", "-x", input.language == Language::c ? "c" : "c++"};
   compile_host_code(toolchain, compilation,
                     Words{compilation.host_compiler} + toolchain.header_flags + stream_macros(options.kernels) +
-                        rehearsal_macros(options.kernels) + compilation.flags + dependency_flags + step +
+                        rehearsal_macros(options.kernels) + compilation.flags +
+                        cccl_flags(toolchain, compilation.flags) + dependency_flags + step +
                         Words{input.word, "-o", output});
 }
 

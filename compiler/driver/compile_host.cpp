@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "cccl.hpp"
 #include "compile.hpp"
 #include "cursor.hpp"
 #include "flags_macro.hpp"
@@ -98,7 +99,8 @@ Words device_semantics() {
 Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool fibers, const Side& host,
                  const Side& device) {
   const std::string plugin = toolchain.plugin_folder / "cpu.so";
-  Words options{"-lockstep-host=" + host.module, "-lockstep-device=" + device.module};
+  Words options{"-lockstep-host=" + host.module, "-lockstep-device=" + device.module,
+                "-lockstep-arch=" + cuda_arch(kernels)};
   // The library's real name is the one by which the loader knows it.
   if (!toolchain.clang_openmp.empty())
     options += {"-lockstep-openmp=" + std::filesystem::weakly_canonical(toolchain.clang_openmp).string()};
@@ -128,7 +130,8 @@ void compile_for_host(const Toolchain& toolchain, const Compilation& compilation
                       allow_unset_arguments() + (kernels.explain ? Words{"-gline-tables-only"} : Words{});
   const Words given = flags_for_kernels(toolchain.device_compiler, compilation);
   // g++'s run-time libraries lack these two, and its linker reads no IR.
-  Words flags = given + lenient_flags() + Words{"-fno-sanitize=vptr,function", "-fno-lto"};
+  Words flags =
+      given + cccl_flags(toolchain, given) + lenient_flags() + Words{"-fno-sanitize=vptr,function", "-fno-lto"};
   if (kernels.checks) flags += instrumenting_flags(toolchain.device_compiler) + Words{"-D__LOCKSTEP_CHECK__"};
   // As under nvcc, -O is for the host's code.
   const Words optimisation = kernels.debug || kernels.checks ? Words{} : Words{"-O3"};

@@ -47,6 +47,7 @@ Toolchain load_toolchain() {
   toolchain.toolkit = file.parent_path() / "toolkit";
   toolchain.plugin_folder = file.parent_path();
   if (toolchain.style == Style::host) toolchain.default_engine = single("default_engine");
+  if (!settings["cccl_folder"].empty()) toolchain.cccl_folder = single("cccl_folder");
   if (!settings["clang_openmp"].empty()) toolchain.clang_openmp = single("clang_openmp");
   if (!settings["clang_openmp_headers"].empty()) toolchain.clang_openmp_headers = single("clang_openmp_headers");
   for (const std::string& folder : settings["header_folder"]) toolchain.header_flags += {"-I" + folder};

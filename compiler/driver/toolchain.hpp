@@ -28,6 +28,7 @@ struct Toolchain {
   // On omp.
   std::filesystem::path plugin_folder;
   std::string default_engine;
+  std::string cccl_folder;  // Empty if none was found.
 };
 
 // Reads the file that belongs to the running executable.

@@ -64,5 +64,9 @@ inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
+// A launch that may overlap the one before it never does here, so there is nothing to wait for or to allow.
+inline void cudaGridDependencySynchronize() {}
+inline void cudaTriggerProgrammaticLaunchCompletion() {}
+
 // CUDA allows any delay from zero to twice the one asked for.
 inline void __nanosleep(unsigned) { lockstep::detail::yield(); }

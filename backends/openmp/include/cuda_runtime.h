@@ -178,6 +178,9 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, 
 #include "../../common/api/per_thread_stream.hpp"
 #endif
 
+// Its launches follow the choice above.
+#include "lockstep/backend/extended_launch.hpp"
+
 #ifdef __CUDACC__
 namespace lockstep {
 namespace detail {

@@ -6,6 +6,7 @@
 #endif
 
 #include "driver_types.h"
+#include "lockstep/backend/cccl_settings.h"
 #include "lockstep/backend/rehearsal.h"
 #include "texture_types.h"
 

@@ -183,7 +183,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
       result.sharedSizeBytes = state.kernel->static_shared_bytes;
       result.maxThreadsPerBlock = static_cast<int>(state.max_threads());
       result.maxDynamicSharedSizeBytes = static_cast<int>(state.max_dynamic_shared());
-      result.ptxVersion = result.binaryVersion = rehearsed_gpu() != nullptr ? rehearsed_gpu()->capability : 80;
+      result.ptxVersion = state.kernel->target;
+      result.binaryVersion = rehearsed_gpu() != nullptr ? rehearsed_gpu()->capability : 80;
       result.preferredShmemCarveout = state.shared_carveout;
     });
   });

@@ -118,8 +118,8 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
        array_constant(object, offsets), array_constant(object, follows),
        number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
        make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled),
-       number(object, shared_bytes), number(object, limit, 32), number(object, options.checks, 8),
-       number(object, 1, 8)});
+       number(object, shared_bytes), number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8),
+       number(object, options.cuda_arch / 10, 16)});
 }
 
 bool may_wait(Function& loop) {

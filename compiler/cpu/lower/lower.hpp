@@ -12,6 +12,7 @@ struct Options {
   bool checks = false;     // --check
   bool rehearses = false;  // --as
   bool is_relocatable = false;
+  unsigned cuda_arch = 0;
 };
 
 inline bool is_device_code(const Function& function) {
