@@ -32,7 +32,6 @@ const std::vector<Feature>& features() {
       {"NPP", {"npp"}, {"npp"}, {}},
       {"NVRTC", {"nvrtc"}, {"nvrtc"}, {}},
       {"the matrix API (WMMA)", {"mma.h"}, {}, {}},
-      {"8-bit floating point", {"cuda_fp8.h"}, {}, {}},
       {"the graph API", {}, {}, {"cudaGraph", "cudaStreamBeginCapture", "cudaStreamEndCapture", "cudaStreamCapture"}},
       {"the driver API",
        {},

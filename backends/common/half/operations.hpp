@@ -25,6 +25,11 @@ __host__ __device__ inline Real to_odd(Real nearest, int side) {
   return bits_as<Real>(toward_zero | static_cast<Word>(side != 0));
 }
 
+__host__ __device__ inline float odd_float(double x) {
+  const float near = static_cast<float>(x);
+  return to_odd<unsigned>(near, rounding::compare(x, near));
+}
+
 template <class Half>
 __host__ __device__ inline Half narrow(float x, Mode mode = Mode::rn) {
   const Half near = nearest<Half>(x);
@@ -35,19 +40,23 @@ __host__ __device__ inline Half narrow(float x, Mode mode = Mode::rn) {
 
 template <class Half>
 __host__ __device__ inline Half narrow(double x, Mode mode = Mode::rn) {
-  const float near = static_cast<float>(x);
-  return narrow<Half>(to_odd<unsigned>(near, rounding::compare(x, near)), mode);
+  return narrow<Half>(odd_float(x), mode);
+}
+
+// What a double cannot hold is rounded to an odd multiple of 2^11, which it can.
+template <class Integer>
+__host__ __device__ inline double odd_double(Integer x) {
+  const double near = static_cast<double>(x);
+  if (sizeof(Integer) <= 4 || __builtin_fabs(near) < static_cast<double>(1LL << 53)) return near;
+  const Integer excess = x & 0x7ff;
+  return static_cast<double>((x - excess) | (excess != 0 ? 0x800 : 0));
 }
 
 template <class Half, class Integer>
 __host__ __device__ inline Half narrow(Integer x, Mode mode = Mode::rn) {
   // An integer that a float cannot hold is beyond the range of __half anyway.
   if (sizeof(Integer) <= 2 || Format<Half>::highest_exponent < 24) return narrow<Half>(static_cast<float>(x), mode);
-  const double near = static_cast<double>(x);
-  if (sizeof(Integer) == 4 || __builtin_fabs(near) < static_cast<double>(1LL << 53)) return narrow<Half>(near, mode);
-  // Rounded to an odd multiple of 2^11, it fits a double.
-  const Integer excess = x & 0x7ff;
-  return narrow<Half>(static_cast<double>((x - excess) | (excess != 0 ? 0x800 : 0)), mode);
+  return narrow<Half>(odd_double(x), mode);
 }
 
 template <class Integer, class Half>
