@@ -11,7 +11,7 @@
 #   LOCKSTEP_VENDOR_HEADER_FOLDERS    the vendor's include folders, searched last
 #   LOCKSTEP_BACKEND_DEFINITIONS      macros for every file that includes <cuda_runtime.h>, without -D
 #   LOCKSTEP_BACKEND_LIBRARIES        what the host compiler links after Lockstep's libraries: paths and flags
-#   LOCKSTEP_HAS_CCCL                 optional: true if it has made lib/lockstep/cccl, which leads to Thrust, CUB and libcu++
+#   LOCKSTEP_HAS_CCCL_FOLDER          optional: true if it has made lib/lockstep/cccl, which goes before the system's CCCL
 #   LOCKSTEP_OPENMP_LINK              optional: the flag that links the OpenMP library of the compiler for .cu files
 #   LOCKSTEP_RUNTIME_TARGET           optional: a shared library that implements the runtime
 
@@ -50,7 +50,7 @@ target_include_directories(lockstep_backend INTERFACE "$<BUILD_INTERFACE:${LOCKS
 # Naming a folder that the compiler searches anyway would break #include_next in the standard library.
 list(REMOVE_ITEM LOCKSTEP_VENDOR_HEADER_FOLDERS /usr/include)
 target_include_directories(lockstep_backend SYSTEM INTERFACE ${LOCKSTEP_VENDOR_HEADER_FOLDERS})
-if(LOCKSTEP_HAS_CCCL)
+if(LOCKSTEP_HAS_CCCL_FOLDER)
   target_include_directories(lockstep_backend SYSTEM INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/lib/lockstep/cccl>"
                                                                "$<INSTALL_INTERFACE:lib/lockstep/cccl>")
 endif()

@@ -18,7 +18,7 @@ install(FILES "${PROJECT_BINARY_DIR}/package/toolchain.conf" DESTINATION lib/loc
 if(TARGET lockstep_forwarder)
   install(TARGETS lockstep_forwarder LIBRARY DESTINATION lib/lockstep)
 endif()
-if(LOCKSTEP_HAS_CCCL)
+if(LOCKSTEP_HAS_CCCL_FOLDER)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/lockstep/cccl" DESTINATION lib/lockstep)
 endif()
 if(TARGET lockstep_cpu)

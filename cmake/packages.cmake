@@ -21,7 +21,7 @@ if(LOCKSTEP_COMPILER_STYLE STREQUAL "clang-hip")
   list(APPEND CPACK_LOCKSTEP_NEEDED_FILES "${LOCKSTEP_HIP_INCLUDE_DIR}/hip/hip_runtime.h"
                                           "${LOCKSTEP_HIP_DEVICE_LIBRARY_DIR}/ocml.bc")
 endif()
-if(LOCKSTEP_HAS_CCCL)
+if(BACKEND STREQUAL "omp" AND LOCKSTEP_CCCL_DIR)
   foreach(header thrust/version.h cub/version.cuh cuda/atomic)
     list(APPEND CPACK_LOCKSTEP_NEEDED_FILES "${LOCKSTEP_CCCL_DIR}/${header}")
   endforeach()

@@ -19,7 +19,7 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   if(BACKEND STREQUAL "omp")
     set(default_engine ${LOCKSTEP_ENGINE})
   endif()
-  if(LOCKSTEP_HAS_CCCL)
+  if(LOCKSTEP_HAS_CCCL_FOLDER)
     set(cccl_folder "${library_folder}/lockstep/cccl")
   endif()
   if(LOCKSTEP_CLANG_OPENMP)

@@ -51,6 +51,14 @@ if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
   set(LOCKSTEP_BACKEND_HEADER_FOLDERS hip/include common/include)
   set(LOCKSTEP_VENDOR_HEADER_FOLDERS "${LOCKSTEP_HIP_INCLUDE_DIR}")
   set(LOCKSTEP_BACKEND_DEFINITIONS __HIP_PLATFORM_AMD__)
+  # NVIDIA's CCCL may lie in /usr/include. All its code for GPUs includes one of these, and rocThrust none. The parts of
+  # an old libcu++ find each other by relative paths, so there each public header is hidden.
+  file(GLOB public_headers LIST_DIRECTORIES false RELATIVE /usr/include /usr/include/cuda/* /usr/include/cuda/std/*)
+  foreach(header cub/util_namespace.cuh cuda/std/detail/__config ${public_headers})
+    _lockstep_write_header("${PROJECT_BINARY_DIR}/lib/lockstep/cccl/${header}" "Hides the system's CCCL."
+                           "#error \"CCCL needs PTX, which the hip backend does not read\"\n")
+  endforeach()
+  set(LOCKSTEP_HAS_CCCL_FOLDER TRUE)
 else()
   include("${CMAKE_CURRENT_LIST_DIR}/nvcc.cmake")
   if(hip_version VERSION_LESS 5.7 OR (hip_version VERSION_LESS 7 AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13))

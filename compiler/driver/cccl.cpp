@@ -1,6 +1,18 @@
 #include "cccl.hpp"
 
 namespace lockstep::detail::driver {
+namespace {
+
+bool holds_cccl(const std::filesystem::path& folder) {
+  std::error_code error;
+  return exists(folder / "thrust/version.h", error) && exists(folder / "cuda/atomic", error);
+}
+
+}  // namespace
+
+bool has_cccl(const Toolchain& toolchain) {
+  return !toolchain.cccl_folder.empty() && holds_cccl(toolchain.cccl_folder);
+}
 
 // Order alone would not do: a compiler searches /usr/include last, wherever a command line names it.
 Words cccl_flags(const Toolchain& toolchain, const Words& user_flags) {
@@ -9,9 +21,7 @@ Words cccl_flags(const Toolchain& toolchain, const Words& user_flags) {
     for (const std::string_view flag : {"-I", "-isystem"}) {
       if (!starts_with(user_flags[i], flag)) continue;
       const bool is_joined = user_flags[i] != flag || i + 1 == user_flags.size();
-      const std::filesystem::path folder = is_joined ? user_flags[i].substr(flag.size()) : user_flags[i + 1];
-      std::error_code error;
-      if (exists(folder / "thrust/version.h", error) && exists(folder / "cuda/atomic", error)) return {};
+      if (holds_cccl(is_joined ? user_flags[i].substr(flag.size()) : user_flags[i + 1])) return {};
     }
   }
   return {"-isystem", toolchain.cccl_folder};

@@ -1,4 +1,5 @@
 // The hip backend's pipeline: ROCm's clang, which sees rewritten copies of any files with split launch brackets.
+#include "cccl.hpp"
 #include "compile.hpp"
 #include "compiler/dialect/launches.hpp"
 #include "flags_macro.hpp"
@@ -81,7 +82,7 @@ void compile_with_clang_hip(const Toolchain& toolchain, const Compilation& compi
     command += {"-fgpu-default-stream=per-thread"};
   }
   command += allow_unset_arguments() + Words{"-Wno-unknown-warning-option", "-Qunused-arguments"} +
-             flags_for_kernels(toolchain.device_compiler, compilation);
+             flags_for_kernels(toolchain.device_compiler, compilation) + cccl_flags(toolchain, compilation.flags);
   // As under nvcc, -O is for the host's code.
   if (!kernels.debug) command += {"-Xarch_device", "-O3"};
   if (host_overflow_wraps(compilation)) command += {"-Xarch_host", "-fwrapv"};

@@ -7,6 +7,8 @@
 #include <iostream>
 #include <sstream>
 
+#include "cccl.hpp"
+
 namespace lockstep::detail::driver {
 namespace {
 
@@ -15,13 +17,14 @@ struct Feature {
   Words headers;    // How their paths begin, as they are included.
   Words libraries;  // How their names begin.
   Words symbols;    // The same.
+  bool is_of_cccl = false;
 };
 
 const std::vector<Feature>& features() {
   static const std::vector<Feature> all = {
-      {"Thrust", {"thrust/"}, {}, {}},
-      {"CUB", {"cub/"}, {}, {}},
-      {"libcu++", {"cuda/"}, {}, {}},
+      {"Thrust", {"thrust/"}, {}, {}, true},
+      {"CUB", {"cub/"}, {}, {}, true},
+      {"libcu++", {"cuda/", "nv/"}, {}, {}, true},
       {"cuBLAS", {"cublas"}, {"cublas"}, {}},
       {"cuFFT", {"cufft"}, {"cufft"}, {}},
       {"cuRAND", {"curand"}, {"curand"}, {}},
@@ -79,10 +82,20 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
   size_t subject = lacks_header ? (starts_with(message, "'") ? 0 : std::string::npos) : message.find_first_of("'\x98");
   subject = subject == std::string::npos ? 0 : subject + 1;
   for (const Feature& feature : features()) {
-    if ((lacks_header || lacks_name) &&
-        begins_with_any(message.substr(subject), lacks_header ? feature.headers : feature.symbols)) {
-      return refuse(feature.name);
+    if (!(lacks_header || lacks_name) ||
+        !begins_with_any(message.substr(subject), lacks_header ? feature.headers : feature.symbols)) {
+      continue;
     }
+    if (!feature.is_of_cccl || toolchain.style != Style::host) return refuse(feature.name);
+    // Its releases differ in their headers.
+    if (has_cccl(toolchain)) return std::nullopt;
+    return line.substr(0, error) + ": error: " + feature.name +
+           " is part of NVIDIA's CCCL, which was not found. Install libthrust-dev, libcub-dev and libcu++-dev "
+           "(conda-forge: cccl) and build Lockstep again, or name a copy with -I";
+  }
+  // Since CCCL 3.1, these parts of libcu++ are written over the driver.
+  for (const char* part : {"/cuda/__device/", "/cuda/__launch/", "/cuda/__memory_pool/", "/cuda/__tma/"}) {
+    if (line.find(part) < error && (lacks_name || says(" named '"))) return refuse("the driver API");
   }
   if (says("CUDA's headers need C++") || says(" is not offered on ")) return line;
   if (says("reference to __global__ function")) {
@@ -95,11 +108,36 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
   return std::nullopt;
 }
 
+// For the error of a header that hides CCCL on hip. `includers` lead from the source to that header.
+std::optional<std::string> refuse_cccl(const Toolchain& toolchain, const Words& includers) {
+  for (size_t i = 1; i < includers.size(); ++i) {
+    for (const Feature& feature : features()) {
+      const auto lies_in = [&](const char* folder) {
+        return includers[i].find(folder + feature.headers[0]) != std::string::npos;
+      };
+      if (feature.is_of_cccl && (lies_in("/usr/include/") || lies_in("/usr/local/include/") || lies_in("/cccl/"))) {
+        return includers[i - 1] + ": error: " + refusal(toolchain, feature.name);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+// clang lists the files that led to an error from the source on. g++ lists them towards it, and indents.
+void note_includer(const std::string& line, Words& includers) {
+  const size_t from = line.find(" from ");
+  const bool is_indented = from != std::string::npos && line.find_first_not_of(' ') == from + 1;
+  if (!is_indented && !starts_with(line, "In file included from ")) return includers.clear();
+  includers.insert(is_indented ? includers.begin() : includers.end(), line.substr(from + 6, line.size() - from - 7));
+}
+
 std::optional<std::string> explain(const Toolchain& toolchain, const std::string& messages) {
   std::istringstream lines(without_colours(messages));
   const bool is_from_assembler =
       messages.find("<inline asm>") != std::string::npos || messages.find("Assembler messages:") != std::string::npos;
-  for (std::string line; std::getline(lines, line);) {
+  Words includers;
+  for (std::string line; std::getline(lines, line); note_includer(line, includers)) {
+    if (line.find("CCCL needs PTX") != std::string::npos) return refuse_cccl(toolchain, includers + Words{line});
     const size_t error = std::min({line.find(": error: "), line.find(": fatal error: "), line.find(": Error: ")});
     if (error != std::string::npos) return explain_error(toolchain, line, error, is_from_assembler);
   }

@@ -19,7 +19,8 @@ struct Toolchain {
   Words header_flags;  // Folders and macros, for every language. Before the user's, which may name a CUDA Toolkit.
   Words link_flags;
   std::string record_flag, record_library;
-  std::string toolkit;  // A folder laid out as the CUDA Toolkit is, on hip and omp.
+  std::string toolkit;      // A folder laid out as the CUDA Toolkit is, on hip and omp.
+  std::string cccl_folder;  // On omp it leads to CCCL, if that was found. On hip it hides the system's.
 
   // The OpenMP library of the clang that compiles kernels, where it is not the host compiler's.
   std::string clang_openmp;
@@ -28,7 +29,6 @@ struct Toolchain {
   // On omp.
   std::filesystem::path plugin_folder;
   std::string default_engine;
-  std::string cccl_folder;  // Empty if none was found.
 };
 
 // Reads the file that belongs to the running executable.

@@ -101,7 +101,11 @@ refuses() {
   (($(wc -l <<<"$output") == 1)) || fail "more than one line"
 }
 refuses use.cu cuBLAS '#include <cublas_v2.h>'
-refuses use.cpp CUB '#include "cub/cub.cuh"'
+if [[ $style != host ]]; then
+  refuses use.cpp CUB '#include "cub/cub.cuh"'
+  refuses use.cu Thrust '#include <thrust/device_vector.h>'
+  refuses use.cu 'libcu\+\+' '#include <cuda/atomic>'
+fi
 refuses use.cu "the graph API" 'cudaGraph_t graph; void f() { cudaGraphCreate(&graph, 0); }'
 refuses use.cpp "the driver API" 'void f() { cuInit(0); }'
 refuses use.cu "dynamic parallelism" '__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }'
