@@ -41,5 +41,10 @@ LOCKSTEP_STORE(__stcs, false)
 LOCKSTEP_STORE(__stcg, true)
 LOCKSTEP_STORE(__stwt, true)
 
+// What cuda::annotated_ptr calls.
+__device__ inline void* __nv_associate_access_property(const void* pointer, unsigned long long /*property*/) {
+  return const_cast<void*>(pointer);
+}
+
 #undef LOCKSTEP_STORE
 #undef LOCKSTEP_LOAD

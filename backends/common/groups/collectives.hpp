@@ -4,6 +4,7 @@
 #include "../include/cooperative_groups.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 
 // Unlike the standard library's, less and greater give a value.
 template <class T>
@@ -99,6 +100,23 @@ __device__ std::true_type is_wide(const WideTile<Size>*) {
 }
 __device__ inline std::false_type is_wide(const void*) { return {}; }
 
+// Gives what a cuda::atomic or a cuda::atomic_ref held before.
+template <class Atomic, class T, class Operation>
+__device__ auto update(Atomic& atomic, T value, Operation& operation) {
+  auto old = atomic.load();
+  while (!atomic.compare_exchange_weak(old, operation(old, value))) continue;
+  return old;
+}
+
+template <class T, class Value>
+__device__ void store(T* destination, Value value) {
+  *destination = value;
+}
+template <class Atomic, class Value>
+__device__ auto store(Atomic& destination, Value value) -> decltype(destination.store(value)) {
+  destination.store(value);
+}
+
 }  // namespace details
 
 template <class Group, class T, class Operation>
@@ -117,4 +135,36 @@ __device__ T exclusive_scan(const Group& group, T value, Operation operation = {
   return details::scan<true>(group, value, operation, details::is_wide(&group));
 }
 
+// CUDA lets these two finish at any time up to the group's next sync. Here they finish at once.
+template <class Group, class Atomic, class T, class Operation>
+__device__ void reduce_update_async(const Group& group, Atomic&& atomic, T value, Operation operation) {
+  const auto total = __v1::reduce(group, value, operation);
+  if (group.thread_rank() == 0) details::update(atomic, total, operation);
+}
+
+template <class Group, class Destination, class T, class Operation>
+__device__ void reduce_store_async(const Group& group, Destination&& destination, T value, Operation operation) {
+  const auto total = __v1::reduce(group, value, operation);
+  if (group.thread_rank() == 0) details::store(destination, total);
+}
+
+// These scans begin with what the atomic holds, and add the group's total to it in one step.
+template <class Group, class Atomic, class T, class Operation = plus<T>>
+__device__ T inclusive_scan_update(const Group& group, Atomic&& atomic, T value, Operation operation = {}) {
+  const T own = __v1::inclusive_scan(group, value, operation);
+  const unsigned last = group.size() - 1;
+  return operation(group.shfl(group.thread_rank() == last ? T(details::update(atomic, own, operation)) : own, last),
+                   own);
+}
+
+template <class Group, class Atomic, class T, class Operation = plus<T>>
+__device__ T exclusive_scan_update(const Group& group, Atomic&& atomic, T value, Operation operation = {}) {
+  const T before = __v1::exclusive_scan(group, value, operation);
+  const T own = group.thread_rank() == 0 ? value : T(operation(before, value));
+  const unsigned last = group.size() - 1;
+  const T start = group.shfl(group.thread_rank() == last ? T(details::update(atomic, own, operation)) : own, last);
+  return group.thread_rank() == 0 ? start : T(operation(start, before));
+}
+
+}  // namespace __v1
 }  // namespace cooperative_groups

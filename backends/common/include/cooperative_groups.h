@@ -7,6 +7,7 @@
 #include "../groups/wide_tile.hpp"
 
 namespace cooperative_groups {
+namespace __v1 {
 
 // A group whose kind is known only when it runs. The others hide its functions with their own, which are direct.
 class thread_group {
@@ -226,6 +227,11 @@ __device__ auto invoke_one_broadcast(const Group& group, Function&& function, Ar
   if (group.thread_rank() == 0) result = function(static_cast<Arguments&&>(arguments)...);
   return group.shfl(result, 0);
 }
+
+}  // namespace __v1
+
+// libcu++ declares the groups in that namespace too, and does not make it inline.
+using namespace __v1;
 
 }  // namespace cooperative_groups
 

@@ -5,6 +5,7 @@
 
 #ifdef __CUDACC__
 namespace cooperative_groups {
+namespace __v1 {
 
 template <class Group, class T>
 __device__ void memcpy_async(const Group& group, T* to, const T* from, size_t bytes) {
@@ -36,5 +37,6 @@ __device__ void wait_prior(const Group& group) {
   group.sync();
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
 #endif
