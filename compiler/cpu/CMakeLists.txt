@@ -36,6 +36,7 @@ add_library(lockstep_passes OBJECT
   prepare/yields.cpp
   report.cpp
   schedule/group.cpp
+  schedule/overtaking.cpp
   schedule/regions.cpp
   schedule/turns.cpp
   thread.cpp

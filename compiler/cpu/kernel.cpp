@@ -52,14 +52,10 @@ class KernelCompiler {
     if (auto obstacle = find_split_warp_operation(shapes)) return obstacle;
 
     traits_ = traits_of(shapes);
-    const Regions regions(*thread);
     for (const Choice choice : layouts_for(shapes, traits_)) {
       const GroupOptions options{choice.layout, private_bytes, choice.unmasked_copy};
-      if (choice.layout.fit == Fit::linear) {
-        add_variant(Regions(*Temporary(linearise_threads(*thread))), options);
-      } else {
-        add_variant(regions, options);
-      }
+      const Temporary linear(choice.layout.fit == Fit::linear ? linearise_threads(*thread) : nullptr);
+      add_variant(Regions(linear != nullptr ? *linear : *thread, choice.layout), options);
       report_.close();
     }
     return std::nullopt;

@@ -18,10 +18,6 @@ bool has(const Function& thread, Predicate predicate) {
   return any_of(instructions(thread), predicate);
 }
 
-bool calls(const Function& thread, Primitive primitive) {
-  return has(thread, [&](const Instruction& step) { return primitive_of(step) == primitive; });
-}
-
 bool has_warp_operations(const Function& thread) {
   return has(thread, [](const Instruction& step) { return is_warp_operation(primitive_of(step)); });
 }

@@ -91,11 +91,29 @@ Primitive primitive_of(const Instruction& instruction) {
   return call != nullptr ? primitive_of(call->getCalledFunction()) : Primitive::none;
 }
 
+bool calls(const Function& function, Primitive primitive) {
+  return any_of(instructions(function), [&](const Instruction& step) { return primitive_of(step) == primitive; });
+}
+
 FunctionCallee declare(Module& module, Primitive primitive, FunctionType* type) {
   const auto* entry = find_if(primitive_names, [&](const auto& named) { return named.first == primitive; });
   FunctionCallee callee = module.getOrInsertFunction(entry->second, type);
   cast<Function>(callee.getCallee())->setConvergent();
   return callee;
+}
+
+bool waits_for_lanes(const Instruction& instruction) {
+  return is_warp_operation(primitive_of(instruction)) && primitive_of(instruction) != Primitive::active_lanes;
+}
+
+bool names_whole_warp(const Instruction& instruction) {
+  const auto* mask = waits_for_lanes(instruction) ? dyn_cast<ConstantInt>(instruction.getOperand(0)) : nullptr;
+  return mask != nullptr && mask->getZExtValue() == UINT32_MAX;
+}
+
+bool is_volatile_access(const Instruction& instruction) {
+  const Value* address = getLoadStorePointerOperand(&instruction);
+  return address != nullptr && instruction.isVolatile() && !isa<AllocaInst>(getUnderlyingObject(address));
 }
 
 bool is_local(const Value* pointer) {

@@ -60,11 +60,19 @@ inline constexpr unsigned read_ahead_bytes = 64;
 
 Primitive primitive_of(const Function* function);
 Primitive primitive_of(const Instruction& instruction);
+bool calls(const Function& function, Primitive primitive);
 FunctionCallee declare(Module& module, Primitive primitive, FunctionType* type);
 
 inline bool is_warp_operation(Primitive primitive) {
   return primitive >= Primitive::ballot && primitive <= Primitive::active_lanes;
 }
+
+// Whether it is a warp operation that waits for the lanes in its mask, which is its first operand.
+bool waits_for_lanes(const Instruction& instruction);
+bool names_whole_warp(const Instruction& instruction);
+
+// Whether it is a volatile access that other threads may see. To a thread's own variables, the word means no such thing.
+bool is_volatile_access(const Instruction& instruction);
 
 // A function of lockstep::detail::one_lane is an atomic update that waits for no other thread. It is called lane by
 // lane: as vector code, lanes with one address would each retry until all before them had succeeded.

@@ -65,7 +65,7 @@ struct Test {
 
   Function& widen(bool unmasked_copy) const {
     Report report(function);
-    Function& group = *build_group_function(Regions(thread()), {layout, 0, unmasked_copy}, report).function;
+    Function& group = *build_group_function(Regions(thread(), layout), {layout, 0, unmasked_copy}, report).function;
     report.print("notes", out);
     return group;
   }
@@ -84,7 +84,7 @@ void show_structure(const Shapes& shapes, raw_ostream& out) {
 }
 
 void show_regions(const Test& test) {
-  const Regions regions(test.thread());
+  const Regions regions(test.thread(), test.layout);
   const RegionShapes shapes(regions, test.layout);
   test.out << (shapes.are_in_step() ? "in step\n" : "out of step\n") << regions.all().size() << " regions\n";
   for (const auto& [type, shape] : zip(regions.slot_types(), shapes.slots()))

@@ -89,6 +89,7 @@ raw_ostream& operator<<(raw_ostream& out, const Shape& shape) {
 Shapes::Shapes(const Structure& structure, Layout layout, ArrayRef<Shape> slots)
     : structure_(structure),
       layout_(layout),
+      has_waits_(calls(structure.function(), Primitive::yield)),
       ranges_(std::make_unique<Ranges>(structure)),
       within_warp_(structure, {}),
       within_block_(structure, blocks_that_cannot_reach(structure.function(), ends_at_barrier)) {

@@ -65,6 +65,9 @@ class Shapes {
   };
   Extension extension_of(const Value* value, bool is_signed) const;
 
+  // Whether a thread may wait for another, and so read what that one has written with no barrier between them.
+  bool has_waits() const { return has_waits_; }
+
   bool is_non_negative(const Value* value) const;
   unsigned most_trips(const Loop& loop) const;
 
@@ -73,6 +76,7 @@ class Shapes {
 
   const Structure& structure_;
   Layout layout_;
+  bool has_waits_;
   std::unique_ptr<Ranges> ranges_;
   Divergence within_warp_, within_block_;
   DenseMap<const Value*, Shape> shapes_;

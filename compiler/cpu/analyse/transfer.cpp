@@ -187,9 +187,11 @@ class Rules {
 Shape uniform(bool per_row, bool per_warp) { return {true, false, 0, per_row, per_warp, false, 0}; }
 
 // A value that all threads of a block read from one address is the same for all of them, or the program has a race.
-Shape of_load(const LoadInst& load, const Shape& address) {
+Shape of_load(const LoadInst& load, const Shapes& shapes) {
+  const Shape address = shapes[load.getPointerOperand()];
   if (!address.is_affine() || address.stride != 0) return Shape::of_varying();
-  return uniform(address.per_row, address.per_warp || !load.isSimple());
+  const bool may_change = !load.isSimple() || (shapes.has_waits() && !is_argument(load.getPointerOperand()));
+  return uniform(address.per_row, address.per_warp || may_change);
 }
 
 }  // namespace
@@ -204,7 +206,7 @@ bool is_pure(const Instruction& instruction) {
 
 Shape transfer(const Instruction& instruction, const Shapes& shapes) {
   if (any_of(instruction.operands(), [&](const Value* operand) { return !shapes[operand].known; })) return {};
-  if (const auto* load = dyn_cast<LoadInst>(&instruction)) return of_load(*load, shapes[load->getPointerOperand()]);
+  if (const auto* load = dyn_cast<LoadInst>(&instruction)) return of_load(*load, shapes);
   switch (primitive_of(instruction)) {
     case Primitive::barrier: return uniform(false, false);
     case Primitive::read_ahead:

@@ -10,11 +10,6 @@
 namespace lockstep::detail::lower {
 namespace {
 
-bool is_shared_with_others(const Instruction& access) {
-  const Value* address = getLoadStorePointerOperand(&access);
-  return address != nullptr && access.isVolatile() && !isa<AllocaInst>(getUnderlyingObject(address));
-}
-
 // Empty assembly serves as a fence to the compiler.
 bool is_fence(const Instruction& step) {
   const auto* call = dyn_cast<CallInst>(&step);
@@ -51,10 +46,10 @@ void add_turns(Function& function, const Options& options) {
     // The checker gives the other turns itself.
     if (update != nullptr || (options.checks && !isa<CallInst>(step))) continue;
     // That keeps a warp's steps in turn, as programs that use volatile expect.
-    if (is_shared_with_others(*step) && !function.hasFnAttribute(simd::ranked)) {
+    if (simd::is_volatile_access(*step) && !function.hasFnAttribute(simd::ranked)) {
       builder.CreateCall(module.getOrInsertFunction("lockstep_take_turns", builder.getVoidTy()));
     }
-    const bool looks = (step->isAtomic() || is_shared_with_others(*step)) && !step->use_empty();
+    const bool looks = (step->isAtomic() || simd::is_volatile_access(*step)) && !step->use_empty();
     if (!looks && !is_fence(*step)) continue;
     builder.SetInsertPoint(step->getParent(), std::next(step->getIterator()));
     poll(looks ? bits_seen(builder, *step) : builder.getInt64(nothing_seen));

@@ -28,11 +28,9 @@ bool is_harmless(const Function& function) {
   return TargetLibraryInfo(library).getLibFunc(function, known);
 }
 
-// To a thread's own variables, `volatile` means nothing of other threads.
 bool may_be_a_lock(const Instruction& instruction) {
-  const Value* address = getLoadStorePointerOperand(&instruction);
   return (instruction.isAtomic() && (!instruction.use_empty() || isa<FenceInst>(instruction))) ||
-         (address != nullptr && instruction.isVolatile() && !isa<AllocaInst>(getUnderlyingObject(address)));
+         is_volatile_access(instruction);
 }
 
 class CallChecker {

@@ -18,11 +18,6 @@ void list_backwards(BasicBlock* block, const LoopInfo& loops, SmallPtrSetImpl<Ba
 
 bool asks(const Instruction& step) { return primitive_of(step) == Primitive::active_lanes; }
 
-bool is_volatile_access(const Instruction& step) {
-  const Value* address = getLoadStorePointerOperand(&step);
-  return address != nullptr && step.isVolatile() && !isa<AllocaInst>(getUnderlyingObject(address));
-}
-
 bool is_meeting_place(const Instruction& step) { return asks(step) || is_volatile_access(step); }
 
 // Without a meeting there, some lanes would begin the next trip while others are still in this one.

@@ -36,7 +36,7 @@ class GroupBuilder {
         options_(options),
         report_(report),
         shapes_(regions, options.layout),
-        function_(*declare_group_function(*regions.all().front().function)),
+        function_(*declare_group_function(*regions.all().front())),
         builder_(function_, options.layout),
         frame_(data_layout(function_)),
         bits_type_(builder_.getIntNTy(options.layout.lanes())) {}
@@ -74,6 +74,9 @@ class GroupBuilder {
   void lay_out_frame() {
     const unsigned sets = region_count() == 1 ? 0 : shapes_.are_in_step() ? 1 : 2 * region_count();
     for (unsigned i = 0; i < sets; ++i) lane_sets_.push_back(frame_.add(bits_type_));
+    if (!shapes_.are_in_step()) {
+      for (unsigned i = 0; i < region_count(); ++i) places_.push_back(frame_.add(builder_.getInt32Ty()));
+    }
     const Widener types(builder_, shapes_[0], report_);
     for (const auto& [type, shape] : zip(regions_.slot_types(), shapes_.slots())) {
       Slot& slot = slots_.emplace_back();
@@ -95,7 +98,7 @@ class GroupBuilder {
 
   WarpLoop for_each_warp(function_ref<void(Value* warp, Value* frame)> body) {
     WarpLoop loop{
-        builder_.new_block("warps"), builder_.new_block("warp"), builder_.new_block("next.warp"), nullptr, {}};
+        builder_.new_block("warps"), builder_.new_block("warp"), builder_.new_block("next.warp"), nullptr, {}, {}};
     AllocaInst* counter = builder_.stack_slot(builder_.getInt64Ty());
     builder_.enter(loop.start);
     builder_.CreateStore(builder_.getInt64(0), counter);
@@ -126,6 +129,10 @@ class GroupBuilder {
     LoadInst* load = builder_.CreateLoad(type, builder_.CreateConstInBoundsGEP1_64(builder_.getInt8Ty(), warp, offset));
     load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder_.getContext(), {}));
     return load;
+  }
+
+  Value* lanes_of(Value* warp) {
+    return builder_.CreateTrunc(warp_field(warp, builder_.getInt64Ty(), offsetof(Warp, lanes)), bits_type_);
   }
 
   void define_inputs(Widener& widener, const Function& region, Value* warp, Value* frame, Value* votes) {
@@ -162,7 +169,6 @@ class GroupBuilder {
     const Mask mask = widener.mask;
     const unsigned target = suspension.region();
     const bool in_step = shapes_.are_in_step();
-    const bool is_barrier = !regions_.all()[target].follows_yield;
     for (const auto& [index, slot] : enumerate(slots_)) {
       const Value* value = suspension.new_value(index);
       if (value == nullptr) continue;
@@ -179,18 +185,14 @@ class GroupBuilder {
     builder_.CreateStore(builder_.CreateAdd(builder_.read(votes_), count), votes_);
 
     Value* bits = builder_.bits(mask.lanes);
-    if (is_barrier)
-      builder_.CreateStore(builder_.CreateOr(builder_.read(widener.at_barrier), bits), widener.at_barrier);
+    builder_.CreateStore(builder_.CreateOr(builder_.read(widener.at_barrier), bits), widener.at_barrier);
     if (in_step) {
       if (records_lanes_) lane_sets_.front().store(builder_, frame, bits);
-      builder_.CreateStore(builder_.getInt32(target), next_);
-      return;
+    } else {
+      arrived(target).store(builder_, frame, builder_.CreateOr(arrived(target).load(builder_, frame), bits));
     }
-    const Frame::Field& waiting = is_barrier ? arrived(target) : ready(target);
-    waiting.store(builder_, frame, builder_.CreateOr(waiting.load(builder_, frame), bits));
-    builder_.CreateStore(builder_.CreateOr(builder_.read(next_), is_barrier ? someone_arrived : someone_yielded),
-                         next_);
-  }
+    builder_.CreateStore(builder_.getInt32(target), next_);
+      }
 
   static bool may_return(const Function& region) {
     return any_of(region, [](const BasicBlock& block) {
@@ -200,7 +202,7 @@ class GroupBuilder {
   }
 
   void run_region(unsigned index, Value* votes) {
-    const Function& region = *regions_.all()[index].function;
+    const Function& region = *regions_.all()[index];
     const bool in_step = shapes_.are_in_step();
     Widener widener(builder_, shapes_[index], report_);
     // Read before any warp writes them anew.
@@ -211,10 +213,10 @@ class GroupBuilder {
     WarpLoop loop = for_each_warp([&](Value* warp, Value* frame) {
       define_inputs(widener, region, warp, frame, votes);
       builder_.enter(builder_.new_block("region." + Twine(index)));
-      Value* bits = builder_.CreateTrunc(warp_field(warp, builder_.getInt64Ty(), offsetof(Warp, lanes)), bits_type_);
+      Value* bits = lanes_of(warp);
       Value* none = Constant::getNullValue(bits_type_);
       records_lanes_ = index == 0 || may_return(region);
-      if (index == 0) {
+      if (index == 0 && in_step) {
         for (const Frame::Field& set : lane_sets_) set.store(builder_, frame, none);
       } else {
         const Frame::Field& set = in_step ? lane_sets_.front() : ready(index);
@@ -227,9 +229,12 @@ class GroupBuilder {
         if (slot.common == nullptr) widener.define(region.getArg(input_count + number), parts);
       }
       turn_taking = widen_region(widener, bits, {options_.unmasked_copy, in_step},
-                                 [&](const Instruction& call) { suspend(widener, Suspension(call), frame); });
+                                 [&](const Instruction& call) {
+        primitive_of(call) == Primitive::yield ? count_yield() : suspend(widener, Suspension(call), frame);
+      });
     });
     loop.turn_taking = turn_taking;
+    if (!in_step) loop.rounds = {places_[index], has_paused_};
     if (!turn_taking.empty()) turn_loops_.push_back(loop);
     append_range(local_atomics_, widener.local_atomics);
   }
@@ -243,7 +248,9 @@ class GroupBuilder {
   void count_yield() {
     Value* count = builder_.CreateAdd(builder_.read(yields_), builder_.getInt32(1));
     builder_.CreateStore(count, yields_);
-    builder_.when(builder_.CreateICmpEQ(count, builder_.getInt32(yields_per_note)), [&] {
+    Value* most =
+        builder_.CreateMul(builder_.CreateTrunc(warp_count_, count->getType()), builder_.getInt32(yields_per_note));
+    builder_.when(builder_.CreateICmpEQ(count, most), [&] {
       take(yields_);
       builder_.CreateCall(function_.getParent()->getOrInsertFunction("lockstep_note_spinning", builder_.getVoidTy()));
     });
@@ -255,11 +262,10 @@ class GroupBuilder {
     BasicBlock* done = builder_.new_block("finished");
     for (unsigned index = 0; index < region_count(); ++index) {
       builder_.enter(starts[index]);
-      if (regions_.all()[index].follows_yield) count_yield();
       take(next_);
       run_region(index, take(votes_));
       SwitchInst* choice = builder_.CreateSwitch(builder_.read(next_), done);
-      for (const Instruction& instruction : instructions(*regions_.all()[index].function)) {
+      for (const Instruction& instruction : instructions(*regions_.all()[index])) {
         if (primitive_of(instruction) != Primitive::suspend) continue;
         ConstantInt* target = builder_.getInt32(Suspension(instruction).region());
         if (choice->findCaseValue(target) == choice->case_default())
@@ -270,33 +276,33 @@ class GroupBuilder {
     builder_.enter(done);
   }
 
-  // Out of step, next_ holds these.
-  static constexpr unsigned someone_yielded = 1, someone_arrived = 2;
-
   void run_in_rounds() {
     AllocaInst* last_votes = builder_.stack_slot(builder_.getInt32Ty());
+    has_paused_ = builder_.stack_slot(builder_.getInt1Ty());
     take(last_votes);
     take(next_);
-    run_region(0, builder_.getInt32(0));
-    BasicBlock* round = builder_.new_block("round");
-    builder_.enter(round);
-    Value* waiting = builder_.read(next_);
+    Value* none = Constant::getNullValue(bits_type_);
+    for_each_warp([&](Value* warp, Value* frame) {
+      for (const Frame::Field& set : lane_sets_) set.store(builder_, frame, none);
+      for (const Frame::Field& place : places_) place.store(builder_, frame, builder_.getInt32(0));
+      ready(0).store(builder_, frame, lanes_of(warp));
+    });
     const auto complete_barrier = [&] {
-      take(next_);
       builder_.CreateStore(take(votes_), last_votes);
       for_each_warp([&](Value*, Value* frame) {
         for (unsigned index = 1; index < region_count(); ++index) {
           ready(index).store(builder_, frame, arrived(index).load(builder_, frame));
-          arrived(index).store(builder_, frame, Constant::getNullValue(bits_type_));
+          arrived(index).store(builder_, frame, none);
         }
       });
     };
-    builder_.when(builder_.CreateIsNotNull(waiting), [&] {
-      builder_.when(builder_.CreateICmpEQ(waiting, builder_.getInt32(someone_arrived)), complete_barrier, [&] {
-        builder_.CreateStore(builder_.CreateAnd(waiting, someone_arrived), next_);
-        if (any_of(regions_.all(), [](const auto& region) { return region.follows_yield; })) count_yield();
-      });
-      for (unsigned index = 1; index < region_count(); ++index) run_region(index, builder_.read(last_votes));
+    BasicBlock* round = builder_.new_block("round");
+    builder_.enter(round);
+    builder_.CreateStore(builder_.getFalse(), has_paused_);
+    for (unsigned index = 0; index < region_count(); ++index) run_region(index, builder_.read(last_votes));
+    builder_.when(builder_.read(has_paused_), [&] { builder_.jump(round); });
+    builder_.when(builder_.CreateIsNotNull(take(next_)), [&] {
+      complete_barrier();
       builder_.jump(round);
     });
   }
@@ -337,9 +343,10 @@ class GroupBuilder {
   Value* warps_ = nullptr;
   AllocaInst* votes_ = nullptr;
   AllocaInst* yields_ = nullptr;
-  AllocaInst* next_ = nullptr;  // In step: the region that runs next, or zero.
+  AllocaInst* next_ = nullptr;  // The region that the last warp has suspended for, or zero.
+  AllocaInst* has_paused_ = nullptr;
 
-  SmallVector<Frame::Field> lane_sets_;
+  SmallVector<Frame::Field> lane_sets_, places_;
   bool records_lanes_ = false;  // The current region may change which lanes are alive.
   SmallVector<Slot> slots_;
   uint64_t private_offset_ = 0;

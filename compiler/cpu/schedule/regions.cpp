@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "../prepare/passes.hpp"
+#include "overtaking.hpp"
 
 namespace lockstep::detail::simd {
 namespace {
@@ -16,11 +17,10 @@ struct Cut {
   CallInst* call;
 };
 
-SmallVector<Cut> split_at_waits(Function& thread) {
+SmallVector<Cut> split_at_barriers(Function& thread) {
   SmallVector<Cut> cuts;
   for (CallInst* call : instructions_of<CallInst>(thread)) {
-    const Primitive primitive = primitive_of(*call);
-    if (primitive != Primitive::barrier && primitive != Primitive::yield) continue;
+    if (primitive_of(*call) != Primitive::barrier) continue;
     BasicBlock* before = call->getParent();
     BasicBlock* after = before->splitBasicBlock(call->getNextNode(), "resume");
     cuts.push_back({before, after, call});
@@ -131,8 +131,7 @@ Function* extract(Function& thread, BasicBlock* start, ArrayRef<Cut> cuts, Array
     auto* wait = cast<CallInst>(map[cut.call]);
     wait->getParent()->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(wait->getParent());
-    SmallVector<Value*> operands{builder.getInt32(index + 1),
-                                 wait->arg_empty() ? builder.getFalse() : wait->getArgOperand(0)};
+    SmallVector<Value*> operands{builder.getInt32(index + 1), wait->getArgOperand(0)};
     for (const auto& [number, slot] : enumerate(slots)) {
       operands.push_back(slot.live.contains(cut.after) ? builder.CreateLoad(types[number], slot.variable)
                                                        : cast<Value>(PoisonValue::get(types[number])));
@@ -154,10 +153,10 @@ Function* extract(Function& thread, BasicBlock* start, ArrayRef<Cut> cuts, Array
 
 }  // namespace
 
-Regions::Regions(const Function& original) {
+Regions::Regions(const Function& original, Layout layout) {
   ValueToValueMapTy map;
   Function& thread = *CloneFunction(const_cast<Function*>(&original), map);
-  const SmallVector<Cut> cuts = split_at_waits(thread);
+  const SmallVector<Cut> cuts = split_at_barriers(thread);
   // Last first, so that a value is gone before its operands are looked at.
   SmallVector<Instruction*> crossing = values_that_cross(thread, cuts);
   for (Instruction* value : reverse(crossing)) recompute_at_uses(*value);
@@ -175,16 +174,18 @@ Regions::Regions(const Function& original) {
   }
   for (const auto& [slot, value] : zip(slots, crossing)) slot.variable = DemoteRegToStack(*value);
 
-  regions_.push_back({extract(thread, entry, cuts, slots, slot_types_), false});
-  for (const Cut& cut : cuts) {
-    regions_.push_back(
-        {extract(thread, cut.after, cuts, slots, slot_types_), primitive_of(*cut.call) == Primitive::yield});
-  }
+  regions_.push_back(extract(thread, entry, cuts, slots, slot_types_));
+  for (const Cut& cut : cuts) regions_.push_back(extract(thread, cut.after, cuts, slots, slot_types_));
   thread.eraseFromParent();
+  for (bool changed = calls(original, Primitive::yield); changed;) {
+    const RegionShapes shapes(*this, layout);
+    changed = false;
+    for (unsigned index = 0; index < regions_.size(); ++index) changed |= let_lanes_overtake(shapes[index]);
+  }
 }
 
 Regions::~Regions() {
-  for (const Region& region : regions_) region.function->eraseFromParent();
+  for (Function* region : regions_) region->eraseFromParent();
 }
 
 Value* Suspension::new_value(unsigned slot) const {
@@ -193,11 +194,8 @@ Value* Suspension::new_value(unsigned slot) const {
 }
 
 RegionShapes::RegionShapes(const Regions& regions, Layout layout) : slots_(regions.slot_types().size()) {
-  for (const Region& region : regions.all()) {
-    structures_.push_back(std::make_unique<Structure>(*region.function));
-    in_step_ &= !region.follows_yield;
-  }
-  if (in_step_) analyse(layout);
+  for (Function* region : regions.all()) structures_.push_back(std::make_unique<Structure>(*region));
+  analyse(layout);
   if (in_step_) return;
   slots_.assign(slots_.size(), Shape::of_varying());
   analyse(layout);

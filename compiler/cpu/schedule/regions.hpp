@@ -1,4 +1,4 @@
-// Cuts a thread at its barriers and yields into regions, each a function with neither.
+// Cuts a thread at its barriers into regions, each a function with none.
 //
 // A region's parameters after the inputs are the slots: the values that live across some cut. Where the thread would
 // wait, the region calls suspend(the region to go on in, the barrier's vote, each slot's value...) and returns.
@@ -8,23 +8,18 @@
 
 namespace lockstep::detail::simd {
 
-struct Region {
-  Function* function;
-  bool follows_yield;  // Rather than a barrier.
-};
-
 class Regions {
  public:
-  explicit Regions(const Function& thread);
+  Regions(const Function& thread, Layout layout);
   Regions(const Regions&) = delete;
   Regions& operator=(const Regions&) = delete;
   ~Regions();
 
-  ArrayRef<Region> all() const { return regions_; }
+  ArrayRef<Function*> all() const { return regions_; }
   ArrayRef<Type*> slot_types() const { return slot_types_; }
 
  private:
-  SmallVector<Region> regions_;  // The first is where the thread begins.
+  SmallVector<Function*> regions_;  // The first is where the thread begins.
   SmallVector<Type*> slot_types_;
 };
 

@@ -41,16 +41,34 @@ struct PausingLoop {
   SmallVector<Instruction*> live;
 };
 
+// Repeats the warp loop until no warp has paused. Gives the variable that tells the first round from the others.
+AllocaInst* go_in_rounds(const WarpLoop& warps, AllocaInst* has_paused) {
+  Function& function = *warps.header->getParent();
+  IRBuilder<> builder(&function.getEntryBlock().front());
+  AllocaInst* is_first_round = builder.CreateAlloca(builder.getInt1Ty());
+  builder.SetInsertPoint(warps.start, warps.start->begin());
+  BasicBlock* round = warps.start->splitBasicBlock(warps.start->begin(), "round");
+  builder.SetInsertPoint(warps.start->getTerminator());
+  builder.CreateStore(builder.getTrue(), is_first_round);
+  builder.SetInsertPoint(&round->front());
+  builder.CreateStore(builder.getFalse(), has_paused);
+  Instruction* last_warp = warps.latch->getTerminator();
+  builder.SetInsertPoint(BasicBlock::Create(function.getContext(), "round.end", &function));
+  builder.CreateStore(builder.getFalse(), is_first_round);
+  builder.CreateCondBr(builder.CreateLoad(builder.getInt1Ty(), has_paused), round, last_warp->getSuccessor(1));
+  last_warp->setSuccessor(1, builder.GetInsertBlock());
+  return is_first_round;
+}
+
 }  // namespace
 
 void take_turns(const WarpLoop& warps, Frame& frame) {
   Function& function = *warps.header->getParent();
   IRBuilder<> builder(&function.getEntryBlock().front());
   Type* number = builder.getInt32Ty();
-  AllocaInst* is_first_round = builder.CreateAlloca(builder.getInt1Ty());
-  AllocaInst* has_paused = builder.CreateAlloca(builder.getInt1Ty());
+  AllocaInst* has_paused = warps.rounds ? warps.rounds->has_paused : builder.CreateAlloca(builder.getInt1Ty());
   AllocaInst* trips_left = builder.CreateAlloca(number);
-  const Frame::Field place = frame.add(number);
+  const Frame::Field place = warps.rounds ? warps.rounds->place : frame.add(number);
 
   SmallVector<PausingLoop> loops;
   for (BasicBlock* header : warps.turn_taking) {
@@ -69,25 +87,14 @@ void take_turns(const WarpLoop& warps, Frame& frame) {
     }
   }
 
-  // Rounds over all warps, until none has paused.
-  builder.SetInsertPoint(warps.start, warps.start->begin());
-  BasicBlock* round = warps.start->splitBasicBlock(warps.start->begin(), "round");
-  builder.SetInsertPoint(warps.start->getTerminator());
-  builder.CreateStore(builder.getTrue(), is_first_round);
-  builder.SetInsertPoint(&round->front());
-  builder.CreateStore(builder.getFalse(), has_paused);
-  Instruction* last_warp = warps.latch->getTerminator();
-  builder.SetInsertPoint(BasicBlock::Create(function.getContext(), "round.end", &function));
-  builder.CreateStore(builder.getFalse(), is_first_round);
-  builder.CreateCondBr(builder.CreateLoad(builder.getInt1Ty(), has_paused), round, last_warp->getSuccessor(1));
-  last_warp->setSuccessor(1, builder.GetInsertBlock());
-
+  Value* is_first_round = warps.rounds ? nullptr : go_in_rounds(warps, has_paused);
   BasicBlock* code = warps.header->getSingleSuccessor();
   warps.header->getTerminator()->eraseFromParent();
   builder.SetInsertPoint(warps.header);
-  Value* where = builder.CreateSelect(builder.CreateLoad(builder.getInt1Ty(), is_first_round), builder.getInt32(begin),
-                                      place.load(builder, warps.frame));
-  place.store(builder, warps.frame, builder.getInt32(finished));
+  Value* where = place.load(builder, warps.frame);
+  if (is_first_round != nullptr)
+    where = builder.CreateSelect(builder.CreateLoad(builder.getInt1Ty(), is_first_round), builder.getInt32(begin), where);
+  place.store(builder, warps.frame, builder.getInt32(warps.rounds ? begin : finished));
   builder.CreateStore(builder.getInt32(trips_per_turn), trips_left);
   SwitchInst* dispatch = builder.CreateSwitch(where, warps.latch);
   dispatch->addCase(builder.getInt32(begin), code);

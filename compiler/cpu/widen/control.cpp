@@ -97,7 +97,7 @@ class ControlFlow {
         SmallVector<Value*, 4> parts;
         for (AllocaInst* variable : variables_of(*phi)) parts.push_back(builder_.read(variable));
         widener_.define(phi, parts);
-      } else if (primitive_of(instruction) == Primitive::suspend) {
+      } else if (is_contained({Primitive::suspend, Primitive::yield}, primitive_of(instruction))) {
         suspend_(instruction);
       } else if (!instruction.isTerminator()) {
         widener_.widen(instruction);
@@ -293,14 +293,18 @@ class ControlFlow {
     loops_[&loop] = labels;
 
     BasicBlock* after = builder_.new_block("after.loop");
+    const bool spins = any_of(loop.blocks(), [](const BasicBlock* block) {
+      return any_of(*block, [](const Instruction& step) { return primitive_of(step) == Primitive::yield; });
+    });
     if (labels.full != nullptr) {
-      if (mask.full && options_.take_turns && strides_through_memory(loop, widener_.shapes))
+      if (spins || (mask.full && options_.take_turns && strides_through_memory(loop, widener_.shapes)))
         turn_taking_.push_back(labels.full);
       builder_.enter(labels.full);
       emit(loop.getHeader(), mask, {labels.masked, &loop});
       builder_.jump(after);
     }
     if (labels.masked != nullptr) {
+      if (spins) turn_taking_.push_back(labels.masked);
       builder_.enter(labels.masked);
       emit(loop.getHeader(), {builder_.read(labels.lanes), false}, {});
     }

@@ -44,7 +44,7 @@ class Widener {
 
   Value* vector_from_bases(const Value* value);
 
-  // Anything but a phi, a terminator or a suspension.
+  // Anything but a phi, a terminator, a suspension or a yield.
   void widen(const Instruction& instruction);
 
   // A copy with other operands and none of the original's metadata.
@@ -90,11 +90,11 @@ void widen_warp_operation(Widener& widener, const CallInst& call);
 // Ends the launch if a warp operation is still waiting for one of the lanes in `bits`.
 void check_nobody_is_awaited(Widener& widener, Value* bits, bool at_barrier);
 
-// control.cpp: all of a region for the lanes in `bits`, calling `suspend` where it suspends. Gives the headers of the
+// control.cpp: all of a region for the lanes in `bits`, calling `suspend` where it suspends or yields. Gives the headers of the
 // loops in which warps should take turns.
 struct ControlOptions {
   bool unmasked_copy;  // Also emit the code for all lanes being active.
-  bool take_turns;
+  bool take_turns;     // Also in loops that stride through memory, and not only in those that spin.
 };
 SmallVector<BasicBlock*> widen_region(Widener& widener, Value* bits, ControlOptions options,
                                       function_ref<void(const Instruction&)> suspend);

@@ -1,6 +1,5 @@
 ; PASS hazards
 declare void @lockstep_synchronize(i64)
-declare void @lockstep_yield()
 
 ; CHECK-LABEL: test_meant_to_meet
 ; CHECK-NEXT: both sides of a divergent branch
@@ -53,14 +52,6 @@ step:
   %more = icmp ult i32 %next, %thread.x
   br i1 %more, label %step, label %done
 done:
-  call void @lockstep_synchronize(i64 4294967295)
-  ret void
-}
-
-; CHECK-LABEL: test_after_spinning
-; CHECK-NEXT: follows a loop that waits
-define void @test_after_spinning() {
-  call void @lockstep_yield()
   call void @lockstep_synchronize(i64 4294967295)
   ret void
 }
