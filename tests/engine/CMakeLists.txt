@@ -13,7 +13,7 @@ target_compile_options(warp_ops_on_64_lanes PRIVATE --as=mi250x)
 lockstep_add_output_test(engine_warp_ops_on_64_lanes TARGET warp_ops_on_64_lanes EXPECTED ../cases/warp_ops.expected)
 
 foreach(engine simd fibers)
-  lockstep_add_test(engine_waiting_threads_${engine} SOURCES waiting_threads.cu)
+  lockstep_add_test(engine_waiting_threads_${engine} SOURCES waiting_threads.cu waiting_warps.cu)
   target_compile_options(engine_waiting_threads_${engine} PRIVATE --engine=${engine})
   lockstep_add_test_program(faults_${engine} faults.cu)
   target_link_libraries(faults_${engine} PRIVATE lockstep)
