@@ -33,11 +33,13 @@ add_library(lockstep_passes OBJECT
   prepare/row_walks.cpp
   prepare/short_branches.cpp
   prepare/simplify.cpp
+  prepare/spaces.cpp
   prepare/yields.cpp
   report.cpp
   schedule/group.cpp
   schedule/overtaking.cpp
   schedule/regions.cpp
+  schedule/shared_tails.cpp
   schedule/turns.cpp
   thread.cpp
   widen/addresses.cpp

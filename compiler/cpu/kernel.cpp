@@ -8,6 +8,7 @@
 #include "finish/passes.hpp"
 #include "layouts.hpp"
 #include "schedule/group.hpp"
+#include "schedule/shared_tails.hpp"
 
 namespace lockstep::detail::simd {
 namespace {
@@ -41,6 +42,7 @@ class KernelCompiler {
     canonicalise_flow(*thread);
     yield_in_spin_loops(*thread);
     shared_bytes_ = place_shared_variables(*thread);
+    resolve_spaces(*thread);
     uint64_t private_bytes = place_private_arrays(*thread);
     simplify(*thread);
     meaning::trust_indices(*thread);
@@ -52,7 +54,9 @@ class KernelCompiler {
     if (auto obstacle = find_split_warp_operation(shapes)) return obstacle;
 
     traits_ = traits_of(shapes);
-    for (const Choice choice : layouts_for(shapes, traits_)) {
+    const SmallVector<Choice> choices = layouts_for(shapes, traits_);
+    cut_before_shared_tails(*thread);
+    for (const Choice choice : choices) {
       const GroupOptions options{choice.layout, private_bytes, choice.unmasked_copy};
       const Temporary linear(choice.layout.fit == Fit::linear ? linearise_threads(*thread) : nullptr);
       add_variant(Regions(linear != nullptr ? *linear : *thread, choice.layout), options);

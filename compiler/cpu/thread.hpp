@@ -71,7 +71,8 @@ inline bool is_warp_operation(Primitive primitive) {
 bool waits_for_lanes(const Instruction& instruction);
 bool names_whole_warp(const Instruction& instruction);
 
-// Whether it is a volatile access that other threads may see. To a thread's own variables, the word means no such thing.
+// Whether it is a volatile access that other threads may see. To a thread's own variables, the word means no such
+// thing.
 bool is_volatile_access(const Instruction& instruction);
 
 // A function of lockstep::detail::one_lane is an atomic update that waits for no other thread. It is called lane by

@@ -51,6 +51,9 @@ Function* bind_builtins(Function& flattened);
 // Moves __shared__ variables into the memory that the input points to, and gives its size.
 uint64_t place_shared_variables(Function& thread);
 
+// Computes the runtime's offsets in shared memory in place, and says which memory a pointer leads to where that shows.
+void resolve_spaces(Function& thread);
+
 // Replaces C's math calls by intrinsics, or marks them as free of effects: a GPU has no errno.
 void purify_math(Function& thread);
 

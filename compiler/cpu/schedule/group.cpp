@@ -12,7 +12,14 @@ namespace {
 
 enum Parameter : unsigned { arguments, group, frames, shared, dynamic_shared, parameter_count };
 
-Function* declare_group_function(Function& model) {
+// Whether it may find a shared variable by its distance from the dynamic memory. See prepare/spaces.cpp.
+bool uses_shared_offsets(const Function* region) {
+  return any_of(region->getArg(dynamic_shared_memory)->users(),
+                [](const User* user) { return isa<PtrToIntInst>(user); });
+}
+
+Function* declare_group_function(const Regions& regions) {
+  Function& model = *regions.all().front();
   LLVMContext& context = model.getContext();
   auto* type = FunctionType::get(Type::getVoidTy(context),
                                  SmallVector<Type*>(parameter_count, PointerType::get(context, 0)), false);
@@ -21,8 +28,8 @@ Function* declare_group_function(Function& model) {
   const char* names[] = {"arguments", "group", "frames", "shared", "dynamic"};
   for (Argument& parameter : function->args()) parameter.setName(names[parameter.getArgNo()]);
   // A function that is not inlined finds the dynamic shared memory by itself.
-  for (const unsigned parameter : {arguments, group, frames, shared})
-    function->addParamAttr(parameter, Attribute::NoAlias);
+  for (const unsigned parameter : {arguments, group, frames}) function->addParamAttr(parameter, Attribute::NoAlias);
+  if (none_of(regions.all(), uses_shared_offsets)) function->addParamAttr(shared, Attribute::NoAlias);
   for (const unsigned parameter : {frames, shared, dynamic_shared}) {
     function->addParamAttr(parameter, Attribute::getWithAlignment(context, Align(64)));
   }
@@ -36,7 +43,7 @@ class GroupBuilder {
         options_(options),
         report_(report),
         shapes_(regions, options.layout),
-        function_(*declare_group_function(*regions.all().front())),
+        function_(*declare_group_function(regions)),
         builder_(function_, options.layout),
         frame_(data_layout(function_)),
         bits_type_(builder_.getIntNTy(options.layout.lanes())) {}
@@ -192,7 +199,7 @@ class GroupBuilder {
       arrived(target).store(builder_, frame, builder_.CreateOr(arrived(target).load(builder_, frame), bits));
     }
     builder_.CreateStore(builder_.getInt32(target), next_);
-      }
+  }
 
   static bool may_return(const Function& region) {
     return any_of(region, [](const BasicBlock& block) {
@@ -228,8 +235,7 @@ class GroupBuilder {
         for (const Frame::Field& field : slot.fields) parts.push_back(field.load(builder_, frame));
         if (slot.common == nullptr) widener.define(region.getArg(input_count + number), parts);
       }
-      turn_taking = widen_region(widener, bits, {options_.unmasked_copy, in_step},
-                                 [&](const Instruction& call) {
+      turn_taking = widen_region(widener, bits, {options_.unmasked_copy, in_step}, [&](const Instruction& call) {
         primitive_of(call) == Primitive::yield ? count_yield() : suspend(widener, Suspension(call), frame);
       });
     });

@@ -48,7 +48,8 @@ const auto preceding = [](BasicBlock* block) { return predecessors(block); };
 BlockList urgent_blocks(const Structure& structure) {
   BlockList urgent;
   for (BasicBlock* block : structure.order()) {
-    const auto first = find_if(*block, [](const Instruction& step) { return is_urgent(step) || holds_all_lanes(step); });
+    const auto first =
+        find_if(*block, [](const Instruction& step) { return is_urgent(step) || holds_all_lanes(step); });
     if (first != block->end() && is_urgent(*first) && !structure.fatal().contains(block)) urgent.insert(block);
   }
   flood(urgent, preceding, [](BasicBlock* block) { return none_of(*block, holds_all_lanes); });
@@ -205,7 +206,8 @@ class Rounds {
 
     BasicBlock* again = new_block("again");
     builder_.SetInsertPoint(again);
-    builder_.CreateCall(declare(*function_.getParent(), Primitive::yield, FunctionType::get(builder_.getVoidTy(), false)))
+    builder_
+        .CreateCall(declare(*function_.getParent(), Primitive::yield, FunctionType::get(builder_.getVoidTy(), false)))
         ->setMetadata(overtaken, MDNode::get(function_.getContext(), {}));
     builder_.CreateBr(header_);
 

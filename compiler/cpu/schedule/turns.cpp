@@ -93,7 +93,8 @@ void take_turns(const WarpLoop& warps, Frame& frame) {
   builder.SetInsertPoint(warps.header);
   Value* where = place.load(builder, warps.frame);
   if (is_first_round != nullptr)
-    where = builder.CreateSelect(builder.CreateLoad(builder.getInt1Ty(), is_first_round), builder.getInt32(begin), where);
+    where =
+        builder.CreateSelect(builder.CreateLoad(builder.getInt1Ty(), is_first_round), builder.getInt32(begin), where);
   place.store(builder, warps.frame, builder.getInt32(warps.rounds ? begin : finished));
   builder.CreateStore(builder.getInt32(trips_per_turn), trips_left);
   SwitchInst* dispatch = builder.CreateSwitch(where, warps.latch);

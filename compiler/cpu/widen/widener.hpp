@@ -90,8 +90,8 @@ void widen_warp_operation(Widener& widener, const CallInst& call);
 // Ends the launch if a warp operation is still waiting for one of the lanes in `bits`.
 void check_nobody_is_awaited(Widener& widener, Value* bits, bool at_barrier);
 
-// control.cpp: all of a region for the lanes in `bits`, calling `suspend` where it suspends or yields. Gives the headers of the
-// loops in which warps should take turns.
+// control.cpp: all of a region for the lanes in `bits`, calling `suspend` where it suspends or yields. Gives the
+// headers of the loops in which warps should take turns.
 struct ControlOptions {
   bool unmasked_copy;  // Also emit the code for all lanes being active.
   bool take_turns;     // Also in loops that stride through memory, and not only in those that spin.
