@@ -53,11 +53,13 @@ Witness waiting_witness(const Worker& worker, unsigned thread, bool names_kernel
   return {{worker.threads[thread].waits_at}, worker.launch->describe(block_of(worker.owner), thread, names_kernel)};
 }
 
-void arrive_at_barrier(Worker& worker, const void* place) {
+void arrive_at_barrier(Worker& worker, const void* place, bool meets_anywhere) {
+  worker.running().meets_anywhere = meets_anywhere;
   worker.running().wait = Wait::barrier;
   worker.running().waits_at = place;
   if (worker.at_barrier++ == 0) worker.first_at_barrier = worker.thread;
   const void* const first = worker.threads[worker.first_at_barrier].waits_at;
+  if (meets_anywhere || worker.threads[worker.first_at_barrier].meets_anywhere) return;
   if (first == place || are_one_call(first, place)) return;
   report({Kind::barrier, place, first}, [&] {
     return Finding{
@@ -76,6 +78,17 @@ void complete_barrier(Worker& worker) {
     worker.threads[i].wait = Wait::nothing;
     if (worker.has_knowledge) worker.known.add(std::exchange(worker.threads[i].known, {}));
   }
+}
+
+unsigned check_barrier(bool vote, const void* place, bool meets_anywhere) {
+  if (watching == nullptr) return barrier(vote);
+  Worker& worker = *watching;
+  Parked parked(worker);
+  const Thread& thread = worker.running();
+  arrive_at_barrier(worker, place, meets_anywhere);
+  const unsigned votes = barrier(vote);
+  if (thread.wait == Wait::barrier) complete_barrier(parked.come_back());
+  return votes;
 }
 
 const char* name_of(Wait wait) {
@@ -194,17 +207,12 @@ void give_turn(Worker& worker) {
   yield();
 }
 
+unsigned barrier_at_any_place(bool vote) { return check_barrier(vote, __builtin_return_address(0), true); }
+
 extern "C" {
 
 unsigned lockstep_checked_lockstep_barrier(bool vote) {
-  if (watching == nullptr) return barrier(vote);
-  Worker& worker = *watching;
-  Parked parked(worker);
-  const Thread& thread = worker.running();
-  arrive_at_barrier(worker, __builtin_return_address(0));
-  const unsigned votes = barrier(vote);
-  if (thread.wait == Wait::barrier) complete_barrier(parked.come_back());
-  return votes;
+  return check_barrier(vote, __builtin_return_address(0), false);
 }
 
 void lockstep_checked_lockstep_yield() { watching != nullptr ? give_turn(*watching) : yield(); }

@@ -28,6 +28,7 @@ struct Thread {
   Wait wait;
   uint64_t lanes;
   const void* waits_at;
+  bool meets_anywhere;  // Its barrier is PTX's, which the other threads may reach at other places.
 };
 
 // A store that races with another unless it leaves the same value. The checker is called before it is made.

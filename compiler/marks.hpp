@@ -21,6 +21,15 @@ inline constexpr const char* device = "lockstep-device";
 inline constexpr const char* space = "lockstep-space";
 inline constexpr const char* name = "lockstep-name";
 
+// The text of an asm statement that is PTX begins with this, and then has its place in the source on a line of its own.
+// Its lines end in carriage returns.
+inline constexpr const char* ptx = "lockstep-ptx ";
+// In place of the PTX, this and a message, if the front end has found it wrong.
+inline constexpr const char* ptx_error = "lockstep-error ";
+
+// The names of the headers' functions that the PTX reader may call begin with this.
+inline constexpr const char* ptx_library = "lockstep_ptx_";
+
 // The host's module calls these. The first takes a stub and the addresses of its arguments, and the second the name of
 // a device function that the host has called.
 inline constexpr const char* launch = "lockstep_launch";

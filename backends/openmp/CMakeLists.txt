@@ -25,6 +25,7 @@ add_library(lockstep_runtime SHARED
   runtime/machine.cpp
   runtime/managed.cpp
   runtime/memory.cpp
+  runtime/named_barriers.cpp
   runtime/occupancy.cpp
   runtime/ordering.cpp
   runtime/peers.cpp

@@ -19,6 +19,7 @@ add_library(lockstep_passes OBJECT
   lower/link.cpp
   lower/openmp.cpp
   lower/pointers.cpp
+  lower/ptx.cpp
   lower/shared.cpp
   lower/turns.cpp
   lower/variables.cpp
@@ -55,7 +56,7 @@ add_library(lockstep_passes OBJECT
   widen/target.cpp
   widen/warp_operations.cpp
   widen/widener.cpp)
-target_link_libraries(lockstep_passes PUBLIC lockstep_plugin_options)
+target_link_libraries(lockstep_passes PUBLIC lockstep_plugin_options lockstep_ptx)
 # The time goes into LLVM's own passes, so optimising these would only slow the build.
 target_compile_options(lockstep_passes PUBLIC -O0)
 # Nearly all the build's time goes into reading LLVM's headers.

@@ -20,10 +20,10 @@ namespace {
 
 cl::opt<std::string> host_file("lockstep-host"), device_file("lockstep-device"), openmp_library("lockstep-openmp");
 cl::opt<bool> vectorises("lockstep-vectorise"), explains("lockstep-explain"), checks("lockstep-check"),
-    rehearses("lockstep-rehearse"), is_relocatable("lockstep-relocatable");
+    rehearses("lockstep-rehearse"), is_relocatable("lockstep-relocatable"), contracts("lockstep-contract");
 cl::opt<unsigned> cuda_arch("lockstep-arch");
 
-Options given_options() { return {vectorises, explains, checks, rehearses, is_relocatable, cuda_arch}; }
+Options given_options() { return {vectorises, explains, checks, rehearses, is_relocatable, contracts, cuda_arch}; }
 
 std::unique_ptr<Module> read_side(const std::string& file, LLVMContext& context) {
   SMDiagnostic error;
@@ -38,6 +38,7 @@ struct JoinSides : PassInfoMixin<JoinSides> {
   static PreservedAnalyses run(Module& object, ModuleAnalysisManager&) {
     const Options options = given_options();
     std::unique_ptr<Module> device = read_side(device_file, object.getContext());
+    read_ptx(*device, options);
     for (Function& function : *device) {
       meaning::give_meaning(function);
       if (options.checks) prepare_for_checker(function);
@@ -82,6 +83,7 @@ struct FinishObject : PassInfoMixin<FinishObject> {
   static bool isRequired() { return true; }
 
   static PreservedAnalyses run(Module& object, ModuleAnalysisManager&) {
+    report_refused_ptx(object);
     if (!checks) note_waiting_kernels(object);
     lower_shared_variables(object);
     return PreservedAnalyses::none();

@@ -109,6 +109,7 @@ Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool 
   if (kernels.checks) options += {"-lockstep-check"};
   if (kernels.gpu != nullptr) options += {"-lockstep-rehearse"};
   if (kernels.relocatable) options += {"-lockstep-relocatable"};
+  if (kernels.contract) options += {"-lockstep-contract"};
   Words flags{"-fplugin=" + plugin, "-fpass-plugin=" + plugin};
   for (const std::string& option : options) flags += {"-mllvm", option};
   return flags;

@@ -102,7 +102,9 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
     return refuse("dynamic parallelism");
   }
   // The assembly may also be the host's own, and wrong, so the compiler's words stay.
-  if (is_from_assembler || says(" in asm") || says("put constraint") || says("asm'") || says("asm\xe2\x80\x99")) {
+  const bool is_of_assembly =
+      is_from_assembler || says(" in asm") || says("put constraint") || says("asm'") || says("asm\xe2\x80\x99");
+  if (is_of_assembly && toolchain.style != Style::host) {
     return refuse("inline PTX") + " (" + message + ")";
   }
   return std::nullopt;

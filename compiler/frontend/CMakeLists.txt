@@ -1,4 +1,5 @@
 add_library(lockstep_frontend MODULE
+  assembly.cpp
   device_checks.cpp
   device_side.cpp
   expressions.cpp

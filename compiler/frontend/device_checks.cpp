@@ -1,6 +1,4 @@
 // Errors for what the kernels reach and cannot have. Code that no kernel reaches may hold anything.
-#include <llvm/IR/InlineAsm.h>
-
 #include "compiler/marks.hpp"
 #include "side.hpp"
 
@@ -39,10 +37,6 @@ class DeviceChecks {
   void check(const llvm::Value& operand) {
     const llvm::Value* target = operand.stripInBoundsOffsets();
     if (!seen_.insert(target).second) return;
-    const auto* assembly = dyn_cast<llvm::InlineAsm>(target);
-    if (assembly != nullptr && !StringRef(assembly->getAsmString()).trim().empty() && is_for_device(function_)) {
-      not_offered("inline PTX", [](const Stmt& statement) { return isa<AsmStmt>(statement); });
-    }
     const auto* value = dyn_cast<llvm::GlobalValue>(target);
     const auto* source = value != nullptr && value->isDeclaration() ? source_of<NamedDecl>(file_, *value) : nullptr;
     if (source != nullptr) check_use(*value, *source);
@@ -91,7 +85,7 @@ void check_device_side(const File& file, llvm::Module& module) {
     DeviceChecks checks(file, *source);
     for (const llvm::Instruction& step : llvm::instructions(function)) {
       for (const llvm::Value* operand : step.operand_values()) {
-        if (isa<llvm::Constant, llvm::InlineAsm>(operand)) checks.check(*operand);
+        if (isa<llvm::Constant>(operand)) checks.check(*operand);
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <clang/AST/Mangle.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "assembly.hpp"
 #include "compiler/marks.hpp"
 #include "expressions.hpp"
 #include "side.hpp"
@@ -96,6 +97,11 @@ void mark_variables(const File& file, llvm::Module& module) {
   llvm::appendToCompilerUsed(module, listed);
 }
 
+bool is_of_ptx_library(const FunctionDecl& function) {
+  const auto* label = function.getAttr<AsmLabelAttr>();
+  return label != nullptr && label->getLabel().starts_with(marks::ptx_library);
+}
+
 // Without -rdc no other file needs them, so only those that kernels reach stay.
 void mark_functions(const File& file, llvm::Module& module) {
   for (llvm::Function& function : module) {
@@ -110,7 +116,9 @@ void mark_functions(const File& file, llvm::Module& module) {
     const bool is_code = !isa<llvm::GlobalVariable>(value) || value.getName().starts_with("_ZT");
     if (value.isDeclaration() || is_thread || !is_code || (file.is_relocatable && !value.isDiscardableIfUnused()))
       continue;
-    value.setLinkage(llvm::GlobalValue::InternalLinkage);
+    // The PTX reader has yet to make its calls.
+    const bool is_awaited = value.getName().starts_with(marks::ptx_library);
+    value.setLinkage(is_awaited ? llvm::GlobalValue::ExternalLinkage : llvm::GlobalValue::InternalLinkage);
     if (auto* object = dyn_cast<llvm::GlobalObject>(&value)) object->setComdat(nullptr);
   }
 }
@@ -122,6 +130,7 @@ void generate_device_side(File& file) {
   for (CXXRecordDecl* record : file.declarations.dynamic_classes) {
     if (has_device_methods(*record)) file.sema.MarkVirtualMembersReferenced(record->getLocation(), record);
   }
+  const bool has_ptx = mark_ptx(file.sema, file.declarations);
   for (FunctionDecl* function : file.declarations.functions) {
     const bool is_own = is_for_device(*function);
     if (is_own || may_be_borrowed(*function)) give_to_device(*function);
@@ -151,6 +160,9 @@ void generate_device_side(File& file) {
   place_virtual_tables(file);
   file.replay();
   for (const Kernel& kernel : file.kernels) generator.GetAddrOfGlobal(kernel.definition, false);
+  for (const FunctionDecl* function : file.declarations.functions) {
+    if (has_ptx && is_of_ptx_library(*function)) generator.GetAddrOfGlobal(function, false);
+  }
   for (VarDecl* variable : file.declarations.variables) {
     const StringRef space = space_of(*variable);
     const bool is_defined = variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly || variable->isUsed();

@@ -1,4 +1,5 @@
 // The host's side: kernels become stubs, and what is only for the device has no body.
+#include "assembly.hpp"
 #include "compiler/marks.hpp"
 #include "side.hpp"
 
@@ -26,6 +27,7 @@ void generate_host_side(File& file) {
     if (body == nullptr || !loses_body(*function)) continue;
     function->setBody(CompoundStmt::Create(context, {}, {}, body->getBeginLoc(), body->getEndLoc()));
   }
+  refuse_foreign_assembly(file.sema, file.declarations);
   file.generator.Initialize(context);
   file.replay();
   file.generator.HandleTranslationUnit(context);

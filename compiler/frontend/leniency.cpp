@@ -107,6 +107,13 @@ void relax_errors(DiagnosticsEngine& diagnostics) {
     diagnostics.setSeverity(error, diag::Severity::Ignored, {});
     diagnostics.setSeverity(error, diag::Severity::Warning, {});
   }
+  // The statement may be PTX. See assembly.hpp.
+  for (const diag::kind error : std::initializer_list<diag::kind>{
+           diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_input_constraint,
+           diag::err_asm_invalid_escape, diag::err_asm_invalid_operand_number}) {
+    diagnostics.setSeverity(error, diag::Severity::Ignored, {});
+  }
+  diagnostics.setSeverity(diag::warn_asm_mismatched_size_modifier, diag::Severity::Ignored, {});
 }
 
 }  // namespace lockstep::detail::frontend

@@ -109,8 +109,10 @@ fi
 refuses use.cu "the graph API" 'cudaGraph_t graph; void f() { cudaGraphCreate(&graph, 0); }'
 refuses use.cpp "the driver API" 'void f() { cuInit(0); }'
 refuses use.cu "dynamic parallelism" '__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }'
-refuses use.cu "inline PTX" '__global__ void f(int* x) { asm volatile("mov.u32 %0, %%laneid;" : "=r"(*x)); }'
-refuses use.cu "inline PTX" '__global__ void f(float* x) { asm("ld.global.f32 %0, [%1];" : "=f"(*x) : "l"(x)); }'
+if [[ $style != host ]]; then
+  refuses use.cu "inline PTX" '__global__ void f(int* x) { asm volatile("mov.u32 %0, %%laneid;" : "=r"(*x)); }'
+  refuses use.cu "inline PTX" '__global__ void f(float* x) { asm("ld.global.f32 %0, [%1];" : "=f"(*x) : "l"(x)); }'
+fi
 fails "$compiler" warns.o -lcufft
 says "'-lcufft': cuFFT is not offered"
 fails "$compiler" -c a.cu --default-stream own

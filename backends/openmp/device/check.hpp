@@ -11,6 +11,9 @@ void end_thread();
 // The next atomic operation there is one of the _block forms.
 void narrow_scope(const void* address);
 
+// The block's barrier, for threads that may come to it at different places in the code.
+unsigned barrier_at_any_place(bool vote);
+
 struct Worker;
 Worker* pause();
 void resume(Worker* worker);

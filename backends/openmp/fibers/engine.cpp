@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "../device/named_barriers.hpp"
 #include "../device/synchronization.hpp"
 #include "../runtime/shared_memory.hpp"
 #include "block.hpp"
@@ -114,7 +115,10 @@ class FiberEngine final : public GuardedEngine {
   static unsigned thread_number() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 
   // The order of a block's threads must not depend on what the worker has run before.
-  void begin_block() { block_idleness_ = thread_idleness_ = last_seen_ = 0; }
+  void begin_block() {
+    block_idleness_ = thread_idleness_ = last_seen_ = 0;
+    named_barriers::are_stale = true;
+  }
 
   void count_idleness(unsigned idleness) {
     block_idleness_ += idleness;

@@ -30,6 +30,10 @@
 #include "../device/repairs.hpp"
 #include "../device/spaces.hpp"
 #include "../device/synchronization.hpp"
+
+#ifdef __CUDA_ARCH__
+#include "../device/ptx.hpp"
+#endif
 #endif
 
 #ifdef __cplusplus

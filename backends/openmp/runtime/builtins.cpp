@@ -2,13 +2,16 @@
 #include <cmath>
 
 #include "../device/clock.hpp"
+#include "../device/launch_facts.hpp"
 #include "../device/spaces.hpp"
 #include "../device/synchronization.hpp"
 #include "../fibers/stack.hpp"
 #include "lifetime.hpp"
 #include "observer.hpp"
+#include "rehearsal.hpp"
 #include "shared_memory.hpp"
 #include "symbols.hpp"
+#include "team.hpp"
 
 LOCKSTEP_PER_WORKER uint3 threadIdx;
 LOCKSTEP_PER_WORKER uint3 blockIdx;
@@ -32,6 +35,15 @@ MemorySpace space_of(const void* pointer) {
   if (fibers::is_on_running_stack(pointer) || vector_frames.holds(pointer)) return MemorySpace::local;
   return runtime::is_in_constant_symbol(pointer) ? MemorySpace::constant : MemorySpace::global;
 }
+
+unsigned multiprocessor_count() {
+  const auto* gpu = runtime::rehearsed_gpu();
+  return gpu != nullptr ? gpu->multiprocessors : runtime::team_size();
+}
+
+unsigned static_shared_bytes() { return running_kernel->static_shared_bytes; }
+
+unsigned dynamic_shared_bytes() { return running_grid->dynamic_shared_bytes; }
 
 // The passes make these calls.
 extern "C" {

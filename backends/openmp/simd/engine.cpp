@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "../device/named_barriers.hpp"
 #include "../fibers/engine.hpp"
 #include "../runtime/shared_memory.hpp"
 #include "plan.hpp"
@@ -100,6 +101,7 @@ class SimdEngine final : public Engine {
           group.warp_count = warps.size();
           group.warps = warps.data();
         }
+        named_barriers::are_stale = true;
         variant->run(grid.arguments, &group, frames, shared, dynamic_shared);
         x += count;
         if (x == size.x) std::tie(x, y, z) = y + 1 < size.y ? std::tuple(0U, y + 1, z) : std::tuple(0U, 0U, z + 1);

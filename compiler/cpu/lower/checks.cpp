@@ -3,6 +3,13 @@
 
 namespace lockstep::detail::lower {
 
+void check_alignment(IRBuilder<>& builder, Value* address, Align alignment) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  builder.CreateCall(module.getOrInsertFunction("lockstep_check_alignment", builder.getVoidTy(), builder.getPtrTy(),
+                                                builder.getInt64Ty()),
+                     {address, builder.getInt64(alignment.value())});
+}
+
 void prepare_for_checker(Function& function) {
   // The checker knows a barrier, and tells a line, by the address of the call.
   for (CallBase* call : instructions_of<CallBase>(function)) call->addFnAttr(Attribute::NoMerge);
@@ -11,9 +18,7 @@ void prepare_for_checker(Function& function) {
     IRBuilder<> builder(copy);
     const auto check = [&](Value* address, MaybeAlign alignment) {
       if (alignment.valueOrOne() == 1 || isa<AllocaInst, Argument>(getUnderlyingObject(address))) return;
-      builder.CreateCall(function.getParent()->getOrInsertFunction("lockstep_check_alignment", builder.getVoidTy(),
-                                                                   builder.getPtrTy(), builder.getInt64Ty()),
-                         {address, builder.getInt64(alignment.valueOrOne().value())});
+      check_alignment(builder, address, alignment.valueOrOne());
     };
     check(copy->getRawSource(), copy->getSourceAlign());
     check(copy->getRawDest(), copy->getDestAlign());

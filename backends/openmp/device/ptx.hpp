@@ -1,0 +1,73 @@
+// The functions that the PTX reader calls. Those here are the ones that a CPU has in its own way.
+#pragma once
+
+#include "check.hpp"
+#include "launch_facts.hpp"
+#include "library.hpp"
+#include "named_barriers.hpp"
+#include "spaces.hpp"
+#include "synchronization.hpp"
+
+// These call CUDA's functions.
+#include "../../common/ptx/memory.hpp"
+#include "../../common/ptx/numbers.hpp"
+#include "../../common/ptx/warps.hpp"
+
+namespace lockstep {
+namespace detail {
+namespace ptx {
+
+// Both count nanoseconds.
+LOCKSTEP_PTX(uint64_t, register_clock64, void) { return clock64(); }
+LOCKSTEP_PTX(unsigned, register_clock, void) { return static_cast<unsigned>(clock64()); }
+LOCKSTEP_PTX(unsigned, register_clock_hi, void) { return static_cast<unsigned>(clock64() >> 32); }
+LOCKSTEP_PTX(uint64_t, register_globaltimer, void) { return clock64(); }
+LOCKSTEP_PTX(unsigned, register_globaltimer_lo, void) { return register_clock(); }
+LOCKSTEP_PTX(unsigned, register_globaltimer_hi, void) { return register_clock_hi(); }
+
+// As if the blocks were dealt out in turn.
+LOCKSTEP_PTX(unsigned, register_smid, void) {
+  return (blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z)) % multiprocessor_count();
+}
+LOCKSTEP_PTX(unsigned, register_nsmid, void) { return multiprocessor_count(); }
+LOCKSTEP_PTX(unsigned, register_dynamic_smem_size, void) { return dynamic_shared_bytes(); }
+LOCKSTEP_PTX(unsigned, register_total_smem_size, void) { return static_shared_bytes() + dynamic_shared_bytes(); }
+
+LOCKSTEP_PTX(size_t, shared_offset, const void* pointer) { return detail::shared_offset(pointer); }
+LOCKSTEP_PTX(void*, shared_address, size_t offset) { return detail::shared_address(offset); }
+LOCKSTEP_PTX(bool, is_in_space, const void* pointer, MemorySpace space) { return space_of(pointer) == space; }
+LOCKSTEP_PTX(void, narrow_scope, const void* address __attribute__((unused))) {
+  LOCKSTEP_IF_CHECKED(checker::narrow_scope(address);)
+}
+
+LOCKSTEP_PTX(void, trap, void) { __trap(); }
+LOCKSTEP_PTX(void, sleep, unsigned nanoseconds) { __nanosleep(nanoseconds); }
+
+LOCKSTEP_PTX(unsigned, synchronize_block, bool vote) {
+  LOCKSTEP_IF_CHECKED(return checker::barrier_at_any_place(vote);)
+  return barrier(vote);
+}
+
+// A warp first gathers its lanes that have not ended. Gives the barrier's phase.
+__device__ inline unsigned arrive(unsigned number, unsigned threads, bool vote) {
+  __syncwarp();
+  const unsigned first = __builtin_ctz(warp::ballot(~0U, true)), votes = __popc(warp::ballot(~0U, vote));
+  const unsigned phase = warp::lane() == first ? named_barriers::arrive(number, threads, register_warpid(), votes) : 0;
+  return warp::read_lane(~0U, phase, first);
+}
+
+LOCKSTEP_PTX(void, arrive_at_barrier, unsigned number, unsigned threads) { arrive(number, threads, false); }
+LOCKSTEP_PTX(unsigned, wait_at_barrier, unsigned number, unsigned threads, bool vote) {
+  const unsigned phase = arrive(number, threads, vote);
+  int votes = 0;
+  while ((votes = named_barriers::votes_at(number, phase)) < 0) yield();
+  return votes;
+}
+LOCKSTEP_PTX(unsigned, wait_with_block, unsigned number, bool vote) {
+  return number == 0 ? synchronize_block(vote) : wait_at_barrier(number, blockDim.x * blockDim.y * blockDim.z, vote);
+}
+LOCKSTEP_PTX(void, leave_barriers, void) { named_barriers::leave(register_warpid()); }
+
+}  // namespace ptx
+}  // namespace detail
+}  // namespace lockstep

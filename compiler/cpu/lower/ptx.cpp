@@ -1,0 +1,86 @@
+// The CPU as the PTX reader's target.
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Signals.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+
+#include "compiler/ptx/assembly.hpp"
+#include "compiler/ptx/lower.hpp"
+#include "globals.hpp"
+
+namespace lockstep::detail::lower {
+namespace {
+
+// Only shared memory has addresses of its own: the offsets that __cvta_generic_to_shared gives.
+class PtxOnCpu final : public ptx::Target {
+ public:
+  PtxOnCpu(Module& device, const Options& options) : device_(device), options_(options) {}
+
+  Function* library_function(StringRef name) override { return device_.getFunction((marks::ptx_library + name).str()); }
+
+  Value* to_generic(IRBuilder<>& ir, ptx::Space space, Value* address) override {
+    Value* whole = ptx::reinterpret(ir, address, ir.getPtrTy());
+    if (space != ptx::Space::shared) return whole;
+    Value* offset = ptx::reinterpret(ir, address, ir.getInt64Ty());
+    Value* found = ptx::call_library(ir, *this, "shared_address", offset);
+    if (!address->getType()->isPointerTy()) return found;
+    // A GPU also takes a generic pointer there, since it ignores the upper bits.
+    return ir.CreateSelect(ir.CreateICmpULE(offset, ir.getInt64(UINT32_MAX)), found, whole);
+  }
+
+  Value* from_generic(IRBuilder<>& ir, ptx::Space space, Value* pointer) override {
+    return space == ptx::Space::shared ? ptx::call_library(ir, *this, "shared_offset", pointer) : pointer;
+  }
+
+  // A block's threads share one worker.
+  SyncScope::ID fence_scope(ptx::Scope scope) override {
+    return scope == ptx::Scope::block ? SyncScope::SingleThread : SyncScope::System;
+  }
+
+  void note_access(IRBuilder<>& ir, Value* pointer, Align alignment) override {
+    if (options_.checks && alignment > 1) check_alignment(ir, pointer, alignment);
+  }
+
+  bool contracts() override { return options_.contracts; }
+
+ private:
+  Module& device_;
+  const Options& options_;
+};
+
+// A named barrier does not wait for a warp that has ended.
+void note_ends_of_threads(Module& device, ptx::Target& target) {
+  Function* wait = target.library_function("wait_at_barrier");
+  for (Function& function : device) {
+    if (!function.hasFnAttribute(marks::kernel) || !reachable_from(function).contains(wait)) continue;
+    for (ReturnInst* end : instructions_of<ReturnInst>(function)) {
+      IRBuilder<> ir(end);
+      ptx::call_library(ir, target, "leave_barriers");
+    }
+  }
+}
+
+}  // namespace
+
+void read_ptx(Module& device, const Options& options) {
+  PtxOnCpu target(device, options);
+  // The front end emits the library only in a file that has PTX.
+  if (target.library_function("trap") == nullptr) return;
+  ptx::read_inline_assembly(device, target);
+  note_ends_of_threads(device, target);
+  for (Function& function : device) {
+    if (function.getName().starts_with(marks::ptx_library)) internalise(function);
+  }
+  ModuleAnalysisManager no_analyses;
+  GlobalDCEPass().run(device, no_analyses);
+}
+
+void report_refused_ptx(const Module& object) {
+  const std::vector<std::string> messages = ptx::remaining_refusals(object);
+  if (messages.empty()) return;
+  for (const std::string& message : messages) errs() << message << '\n';
+  // That removes the unfinished object.
+  sys::RunInterruptHandlers();
+  sys::Process::Exit(1);
+}
+
+}  // namespace lockstep::detail::lower

@@ -1,0 +1,92 @@
+// cvt, between any two types.
+#include "reals.hpp"
+
+namespace lockstep::detail::ptx {
+namespace {
+
+// Brings a value of the source's type into the range of the result's, and cuts it to that width.
+Value* clamp_integer(Step& s, Value* value, bool is_signed) {
+  const DataType to = s.type();
+  const unsigned bits = value->getType()->getIntegerBitWidth();
+  if (is_signed && !to.is_signed()) value = greatest(s, value, like(value, 0), true);
+  if (is_signed && to.is_signed() && to.bits < bits) value = greatest(s, value, like(value, minIntN(to.bits)), true);
+  const unsigned kept = to.bits - (to.is_signed() ? 1 : 0);
+  if (kept < bits - (is_signed ? 1 : 0)) value = least(s, value, like(value, maxIntN(kept + 1)), is_signed);
+  return resize(s, value, to.bits, is_signed);
+}
+
+void integer_to_integer(Step& s) {
+  const bool is_signed = s.source_type().is_signed();
+  s.write(s.has("sat") ? clamp_integer(s, s[1], is_signed) : resize(s, s[1], s.type().bits, is_signed));
+}
+
+Value* to_whole(Step& s, Value* real) {
+  constexpr Intrinsic::ID functions[] = {Intrinsic::rint, Intrinsic::trunc, Intrinsic::ceil, Intrinsic::floor};
+  return s.ir.CreateUnaryIntrinsic(functions[static_cast<unsigned>(rounding_of(s))], real);
+}
+
+// CUDA's meaning gives the cast a GPU's answer for NaN.
+void real_to_integer(Step& s) {
+  const DataType to = s.type();
+  Value* real = read_real(s, 1, s.source_type());
+  if (rounding_of(s) != Rounding::zero) real = to_whole(s, real);
+  Value* whole = s.ir.CreateIntrinsic(to.is_signed() ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
+                                      {s.ir.getIntNTy(std::max(to.bits, 32U)), real->getType()}, {real});
+  s.write(clamp_integer(s, whole, to.is_signed()));
+}
+
+void integer_to_real(Step& s) {
+  const DataType to = s.type(), from = s.source_type();
+  const auto cast_to = [&](Type* type) {
+    return from.is_signed() ? s.ir.CreateSIToFP(s[1], type) : s.ir.CreateUIToFP(s[1], type);
+  };
+  Value* real = nullptr;
+  if (to.bits > 16 && rounding_of(s) == Rounding::nearest) {
+    real = cast_to(to.in_ir(s.ir.getContext()));
+  } else if (from.bits < 64) {
+    real = cast_to(from.bits < 32 ? s.ir.getFloatTy() : s.ir.getDoubleTy());
+  } else {
+    real = call_rounded(s, from.is_signed() ? "signed_to" : "unsigned_to", to, s[1]);
+  }
+  s.write(finish_real(s, real, to));
+}
+
+void real_to_real(Step& s) { s.write(finish_real(s, read_real(s, 1, s.source_type()), s.type())); }
+
+void round_to_whole(Step& s) { s.write(finish_real(s, to_whole(s, read_real(s, 1, s.source_type())), s.type())); }
+
+// The first source goes to the upper half.
+void reals_to_pair(Step& s) {
+  s.write(concatenate(s, {finish_real(s, s[2], s.type().element()), finish_real(s, s[1], s.type().element())}));
+}
+
+// Ten bits of fraction, with ties away from zero.
+void to_tensor_float(Step& s) {
+  Value* bits = s.word(1);
+  Value* rounded = s.ir.CreateAnd(s.ir.CreateAdd(bits, like(bits, 0x1000)), like(bits, ~0x1fff));
+  s.write(s.ir.CreateSelect(s.ir.createIsFPClass(s[1], fcFinite), rounded, s.ir.CreateAnd(bits, like(bits, ~0x1fff))));
+}
+
+void pack_integers(Step& s) {
+  const auto narrow = [&](unsigned index) { return clamp_integer(s, s.word(index), true); };
+  Value* pair = resize(s, concatenate(s, {narrow(2), narrow(1)}), 32);
+  s.write(s.size() == 3 ? pair : s.ir.CreateOr(pair, s.ir.CreateShl(s.word(3), 2 * s.type().bits)));
+}
+
+const Form conversion_table[] = {
+    {"cvt sat? <whole> <whole>", "d a", integer_to_integer},
+    {"cvt <integral> ftz? sat? <whole> f16|bf16|f32|f64", "d a", real_to_integer},
+    {"cvt <round> ftz? sat? f16|bf16|f32|f64 <whole>", "d a", integer_to_real},
+    {"cvt <round>? ftz? sat|relu? f16|bf16|f32|f64 f16|bf16|f32|f64", "d a", real_to_real},
+    {"cvt <integral> ftz? sat? f16|bf16|f32|f64 f16|bf16|f32|f64", "d a", round_to_whole},
+    {"cvt rn|rz relu? f16x2|bf16x2 f32", "d a b", reals_to_pair},
+    {"cvt rna tf32 f32", "d a", to_tensor_float},
+    {"cvt pack sat u16|s16 s32", "d a b", pack_integers},
+    {"cvt pack sat u8|s8|u4|s4|u2|s2 s32 b32", "d a b c", pack_integers},
+};
+
+}  // namespace
+
+Part conversion_forms() { return {conversion_table, true}; }
+
+}  // namespace lockstep::detail::ptx

@@ -1,0 +1,66 @@
+#include "lower.hpp"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "table.hpp"
+
+namespace lockstep::detail::ptx {
+namespace {
+
+constexpr StringLiteral refusal_prefix = "lockstep_refused ";
+
+std::optional<std::string> place_label(const Context& context, const Statement& label) {
+  BasicBlock* block = context.names.find_label(label.name);
+  if (!block->empty()) return "the PTX label '" + label.name + "' is defined twice in one scope; put braces round it";
+  Step(context, label, nullptr).end_block([&] { context.ir.CreateBr(block); });
+  block->moveBefore(context.ir.GetInsertBlock());
+  IRBuilder<>(block).CreateBr(context.ir.GetInsertBlock());
+  return std::nullopt;
+}
+
+std::optional<std::string> lower_instruction(const Context& context, const Statement& instruction) {
+  const std::string subject = "the PTX instruction '" + instruction.spelling() + "'";
+  const Entry* entry = find_entry(instruction);
+  if (entry == nullptr) return subject + " is not offered; docs/ptx.md lists those that are";
+  if (!operands_fit(*entry->form, instruction)) {
+    return subject + " takes " + (entry->form->operands.empty() ? "no operands" : "the operands ") +
+           entry->form->operands.str();
+  }
+
+  IRBuilder<>& ir = context.ir;
+  Instruction* next = &*ir.GetInsertPoint();
+  Step test(context, instruction, nullptr);
+  Value* guard = instruction.guard ? test.read(*instruction.guard, pred) : nullptr;
+  if (guard != nullptr && !entry->is_pure) ir.SetInsertPoint(SplitBlockAndInsertIfThen(guard, next, false));
+  Step step(context, instruction, entry->is_pure ? guard : nullptr);
+  entry->form->lower(step);
+  ir.SetInsertPoint(next);
+  const std::string& failure = test.failure().empty() ? step.failure() : test.failure();
+  return failure.empty() ? std::nullopt : std::optional("in " + subject + ", " + failure);
+}
+
+}  // namespace
+
+std::optional<std::string> lower(const Context& context, const Statement& statement) {
+  context.names.pass(statement);
+  if (statement.kind == Statement::label) return place_label(context, statement);
+  return statement.kind == Statement::instruction ? lower_instruction(context, statement) : std::nullopt;
+}
+
+// The message is the function's name, so no pass can merge two of them.
+void refuse(IRBuilder<>& ir, StringRef place, StringRef reason) {
+  std::string name = (refusal_prefix + place + ": error: " + reason).str();
+  std::replace(name.begin(), name.end(), '\0', ' ');
+  ir.CreateCall(ir.GetInsertBlock()->getModule()->getOrInsertFunction(name, ir.getVoidTy()))->setDoesNotThrow();
+}
+
+std::vector<std::string> remaining_refusals(const Module& module) {
+  std::vector<std::string> messages;
+  for (const Function& function : module) {
+    StringRef name = function.getName();
+    if (name.consume_front(refusal_prefix) && !function.use_empty()) messages.push_back(name.str());
+  }
+  return messages;
+}
+
+}  // namespace lockstep::detail::ptx
