@@ -72,6 +72,11 @@ __attribute__((always_inline)) inline void check_sized(const char* address, cons
   check_in_full<access>(address, bytes, place);
 }
 
+void check_alignment(const void* address, size_t alignment, const void* place) {
+  if (watching == nullptr || reinterpret_cast<uintptr_t>(address) % alignment == 0) return;
+  report_misaligned(*watching, address, alignment, place);
+}
+
 }  // namespace
 
 void check_read(const void* address, size_t bytes, const void* place) {
@@ -132,8 +137,17 @@ void lockstep_checked___tsan_vptr_update(const void* address, const void* /*tabl
 
 // The passes call this for a copy of a struct.
 void lockstep_check_alignment(const void* address, size_t alignment) {
-  if (watching == nullptr || reinterpret_cast<uintptr_t>(address) % alignment == 0) return;
-  report_misaligned(*watching, address, alignment, __builtin_return_address(0));
+  check_alignment(address, alignment, __builtin_return_address(0));
+}
+
+// A warp function's routine calls these, with the place of the function's call.
+void lockstep_check_read(const void* address, size_t bytes, size_t alignment, const void* place) {
+  check_alignment(address, alignment, place);
+  check_read(address, bytes, place);
+}
+void lockstep_check_write(const void* address, size_t bytes, size_t alignment, const void* place) {
+  check_alignment(address, alignment, place);
+  check_write(address, bytes, place);
 }
 
 void lockstep_checked___ubsan_handle_type_mismatch_v1(const TypeMismatch* mismatch, const void* address) {

@@ -61,6 +61,9 @@ inline constexpr uint32_t shared_margin = 2048;
 // An engine calls note_spinning after so many yields for each of a block's threads.
 inline constexpr uint32_t yields_per_note = 32;
 
+// The lanes of a warp function pass each value in so many bytes, and at most so many values both ways together.
+inline constexpr size_t warp_value_bytes = 256, most_warp_values = 32;
+
 struct CompiledKernel {
   const Variant* variants;  // The best first. None if the kernel could not be vectorised.
   uint32_t variant_count;

@@ -5,6 +5,7 @@ add_library(lockstep_runtime SHARED
   fibers/faults.cpp
   fibers/stack.cpp
   fibers/switcher.cpp
+  fibers/warp_functions.cpp
   runtime/allocations.cpp
   runtime/api.cpp
   runtime/arrays.cpp

@@ -21,6 +21,7 @@ add_library(lockstep_passes OBJECT
   lower/pointers.cpp
   lower/ptx.cpp
   lower/shared.cpp
+  lower/tiles.cpp
   lower/turns.cpp
   lower/variables.cpp
   math_functions.cpp
@@ -43,6 +44,11 @@ add_library(lockstep_passes OBJECT
   schedule/shared_tails.cpp
   schedule/turns.cpp
   thread.cpp
+  tiles/fragments.cpp
+  tiles/moves.cpp
+  tiles/numbers.cpp
+  tiles/products.cpp
+  warp_functions.cpp
   widen/addresses.cpp
   widen/arithmetic.cpp
   widen/atomics.cpp
@@ -54,6 +60,7 @@ add_library(lockstep_passes OBJECT
   widen/memory.cpp
   widen/read_ahead.cpp
   widen/target.cpp
+  widen/warp_functions.cpp
   widen/warp_operations.cpp
   widen/widener.cpp)
 target_link_libraries(lockstep_passes PUBLIC lockstep_plugin_options lockstep_ptx)

@@ -50,6 +50,7 @@ struct JoinSides : PassInfoMixin<JoinSides> {
     object.getFunction(marks::launch)->setLinkage(GlobalValue::InternalLinkage);
     lead_to_one_openmp(object, openmp_library);
     const std::vector<Constant*> entries = lower_variables(object, variables, options);
+    lower_tile_calls(object, options);
     define_file_table(object, lower_kernels(object, options), entries);
     // The checker must see even the accesses that have no effect.
     if (options.checks) lower_shared_variables(object);

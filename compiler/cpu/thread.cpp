@@ -80,6 +80,7 @@ Function* make_thread_function(Function& model, const Twine& name, ArrayRef<Type
 
 Primitive primitive_of(const Function* function) {
   if (function == nullptr) return Primitive::none;
+  if (function->getName().starts_with(warp_function_prefix)) return Primitive::warp_function;
   for (const auto& [primitive, name] : primitive_names) {
     if (function->getName() == name) return primitive;
   }

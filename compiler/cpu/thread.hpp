@@ -45,6 +45,7 @@ enum class Primitive {
   ballot,
   read_lane,
   synchronize,
+  warp_function,  // Not the runtime's, and one of many. See warp_functions.hpp.
   active_lanes,
   lane,
   dynamic_shared,
@@ -54,6 +55,8 @@ enum class Primitive {
   read_ahead,
   suspend,
 };
+
+inline constexpr StringLiteral warp_function_prefix = "lockstep_warp_function.";
 
 // The most that read_ahead takes from one thread's row.
 inline constexpr unsigned read_ahead_bytes = 64;

@@ -12,6 +12,7 @@ add_library(lockstep_ptx STATIC
   instructions/memory.cpp
   instructions/moves.cpp
   instructions/reals.cpp
+  instructions/tiles.cpp
   instructions/video.cpp
   instructions/warps.cpp
   lexer.cpp

@@ -40,7 +40,7 @@ std::vector<Entry> make_table() {
   std::vector<Entry> entries;
   for (const Part& part :
        {integer_forms(), bit_forms(), comparison_forms(), real_forms(), conversion_forms(), move_forms(), video_forms(),
-        memory_forms(), atomic_forms(), warp_forms(), barrier_forms(), control_forms()}) {
+        memory_forms(), atomic_forms(), warp_forms(), barrier_forms(), control_forms(), tile_forms()}) {
     for (const Form& form : part.forms) {
       std::vector<Slot> slots;
       for (StringRef choices : split(form.pattern, ' ')) {

@@ -7,7 +7,7 @@ foreach(recording IN LISTS recordings)
     lockstep_skip_test(case_${name} "hip lacks __isConstant, and wants each qualifier repeated")
     continue()
   endif()
-  if(BACKEND STREQUAL "hip" AND name STREQUAL "inline_ptx")
+  if(BACKEND STREQUAL "hip" AND name MATCHES "^(inline_ptx|tensor_cores)$")
     lockstep_skip_test(case_${name} "hip does not offer inline PTX")
     continue()
   endif()
@@ -41,7 +41,8 @@ endif()
 
 if(BACKEND STREQUAL "omp")
   # These hold the two engines to the same answers, where the language or a GPU's scheduling leaves room.
-  foreach(name counting_lock edge_values float_casts forward_progress inline_ptx integer_edges two_sides waiting_loops)
+  foreach(name counting_lock edge_values float_casts forward_progress inline_ptx integer_edges tensor_cores
+               two_sides waiting_loops)
     lockstep_add_test_program(case_${name}_on_fibers ${name}.cu)
     target_compile_options(case_${name}_on_fibers PRIVATE --engine=fibers -w)
     lockstep_add_output_test(case_${name}_on_fibers TARGET case_${name}_on_fibers EXPECTED ${name}.expected)

@@ -103,6 +103,7 @@ refuses() {
 refuses use.cu cuBLAS '#include <cublas_v2.h>'
 if [[ $style != host ]]; then
   refuses use.cpp CUB '#include "cub/cub.cuh"'
+  refuses use.cu 'the matrix API \(WMMA\)' '#include <mma.h>'
   refuses use.cu Thrust '#include <thrust/device_vector.h>'
   refuses use.cu 'libcu\+\+' '#include <cuda/atomic>'
 fi

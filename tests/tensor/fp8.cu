@@ -6,7 +6,7 @@
 #include "digest.hpp"
 
 template <class To, class From>
-__host__ __device__ To bits_as(const From& from) {
+__host__ __device__ To cast_bits(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
   memcpy(static_cast<void*>(&to), &from, sizeof to);
@@ -14,7 +14,7 @@ __host__ __device__ To bits_as(const From& from) {
 }
 
 // A NaN's payload differs between processors.
-__host__ __device__ uint32_t word_of(float x) { return x != x ? ~0U : bits_as<uint32_t>(x); }
+__host__ __device__ uint32_t word_of(float x) { return x != x ? ~0U : cast_bits<uint32_t>(x); }
 
 // Each bfloat16 comes four times: as itself, as its two neighbours, and with other low bits.
 struct Operands {
@@ -23,10 +23,10 @@ struct Operands {
     const int step = index % 4 == 3 ? static_cast<int>(index * 40503 % 65536) : static_cast<int>(index % 4) - 1;
     h = {top};
     b = {top};
-    f = bits_as<float>((static_cast<uint32_t>(top) << 16) + step);
-    const float rough = bits_as<float>(static_cast<uint32_t>(top) << 16);
+    f = cast_bits<float>((static_cast<uint32_t>(top) << 16) + step);
+    const float rough = cast_bits<float>(static_cast<uint32_t>(top) << 16);
     const uint64_t nan = uint64_t{top} << 48 | uint64_t{0x7ff8} << 48 | uint64_t{top} << 50;
-    d = bits_as<double>(rough != rough ? nan : bits_as<uint64_t>(static_cast<double>(rough)) + step);
+    d = cast_bits<double>(rough != rough ? nan : cast_bits<uint64_t>(static_cast<double>(rough)) + step);
     l = static_cast<long long>(((index % 64 - 31ULL) << index / 64 % 64) + index / 4096 % 3 - 1);
   }
 
@@ -63,9 +63,9 @@ struct Functions {
       add(2, __nv_cvt_double2_to_e8m0x2({x.d, y.d}, saturation, mode));
       add(2, __nv_cvt_bfloat162raw_to_e8m0x2({x.b.x, y.b.x}, saturation, mode));
       add(3, __nv_cvt_fp8_to_halfraw(x.h.x & 0xff, kind).x);
-      add(3, bits_as<uint32_t>(__nv_cvt_fp8x2_to_halfraw2(x.h.x, kind)));
+      add(3, cast_bits<uint32_t>(__nv_cvt_fp8x2_to_halfraw2(x.h.x, kind)));
       add(3, __nv_cvt_e8m0_to_bf16raw(x.h.x & 0xff).x);
-      add(3, bits_as<uint32_t>(__nv_cvt_e8m0x2_to_bf162raw(x.h.x)));
+      add(3, cast_bits<uint32_t>(__nv_cvt_e8m0x2_to_bf162raw(x.h.x)));
     }
   }
 };
@@ -90,15 +90,15 @@ struct Classes {
     add(1, One(x.l).__x, One(static_cast<unsigned long>(x.l)).__x, One(static_cast<int>(x.l)).__x,
         One(static_cast<unsigned>(x.l)).__x, One(static_cast<short>(x.l)).__x);
 
-    const One one = bits_as<One>(static_cast<unsigned char>(index));
-    add(2, word_of(float(one)), word_of(static_cast<float>(double(one))), bits_as<unsigned short>(__half(one)),
-        bits_as<unsigned short>(__nv_bfloat16(one)), bool(one));
+    const One one = cast_bits<One>(static_cast<unsigned char>(index));
+    add(2, word_of(float(one)), word_of(static_cast<float>(double(one))), cast_bits<unsigned short>(__half(one)),
+        cast_bits<unsigned short>(__nv_bfloat16(one)), bool(one));
     add(3, static_cast<signed char>(one), static_cast<unsigned char>(one), short(one), static_cast<unsigned short>(one),
         int(one), unsigned(one), long(one), static_cast<unsigned long long>(one));
-    const Two two = bits_as<Two>(x.h.x);
+    const Two two = cast_bits<Two>(x.h.x);
     const float2 pair(two);
-    const float4 four(bits_as<Four>(index * 40503));
-    add(4, word_of(pair.x), word_of(pair.y), bits_as<uint32_t>(static_cast<__half2>(two)), word_of(four.x),
+    const float4 four(cast_bits<Four>(index * 40503));
+    add(4, word_of(pair.x), word_of(pair.y), cast_bits<uint32_t>(static_cast<__half2>(two)), word_of(four.x),
         word_of(four.y), word_of(four.z), word_of(four.w));
   }
 };

@@ -3,6 +3,7 @@
 
 #include "../device/conversions.hpp"
 #include "../device/integer.hpp"
+#include "../fp8/formats.hpp"
 #include "../half/operations.hpp"
 #include "library.hpp"
 
@@ -35,6 +36,13 @@ LOCKSTEP_PTX(float, ex2, float x) { return ::exp2f(x); }
 LOCKSTEP_PTX(float, tanh, float x) { return ::tanhf(x); }
 
 LOCKSTEP_PTX(float, double_to_f32, double x, Mode mode) { return rounding::narrow(x, mode); }
+
+LOCKSTEP_PTX(float, widen_f8, unsigned bits, bool is_e4m3) {
+  return float8::widen(bits, is_e4m3 ? float8::e4m3() : float8::e5m2());
+}
+LOCKSTEP_PTX(unsigned, float_to_f8, float x, bool is_e4m3) {
+  return float8::nearest(x, is_e4m3 ? float8::e4m3() : float8::e5m2(), true);
+}
 
 #define LOCKSTEP_DIRECTED(Real, type, from_integer)                                                         \
   LOCKSTEP_PTX(Real, add_##type, Real a, Real b, Mode mode) { return rounding::add(a, b, mode); }           \

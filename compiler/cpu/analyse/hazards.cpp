@@ -3,6 +3,11 @@
 namespace lockstep::detail::simd {
 namespace {
 
+// All lanes make the same call of a warp function.
+bool may_meet_another(const Instruction& instruction) {
+  return waits_for_lanes(instruction) && primitive_of(instruction) != Primitive::warp_function;
+}
+
 // The lanes that the operations on one side of a branch may name.
 uint64_t lanes_named_below(const BasicBlock* side, const Structure& structure) {
   if (side->getSinglePredecessor() == nullptr || structure.is_join(side)) return 0;
@@ -10,7 +15,7 @@ uint64_t lanes_named_below(const BasicBlock* side, const Structure& structure) {
   structure.dominators().getDescendants(const_cast<BasicBlock*>(side), blocks);
   uint64_t named = 0;
   for (const BasicBlock* block : blocks) {
-    for (const Instruction& instruction : make_filter_range(*block, waits_for_lanes)) {
+    for (const Instruction& instruction : make_filter_range(*block, may_meet_another)) {
       const auto* mask = dyn_cast<ConstantInt>(instruction.getOperand(0));
       named |= mask != nullptr ? mask->getZExtValue() : ~uint64_t{0};
     }
@@ -23,7 +28,7 @@ bool may_meet_outside(const Loop& loop, const Blocks& past_all) {
   SmallVector<BasicBlock*> exits;
   loop.getExitBlocks(exits);
   const auto names_fixed_lanes = [](const Instruction& step) {
-    return waits_for_lanes(step) && isa<Constant>(step.getOperand(0));
+    return may_meet_another(step) && isa<Constant>(step.getOperand(0));
   };
   return any_of(exits, [&](const BasicBlock* exit) { return !past_all.contains(exit); }) &&
          any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, names_fixed_lanes); });
@@ -33,7 +38,7 @@ bool may_meet_outside(const Loop& loop, const Blocks& past_all) {
 
 std::optional<std::string> find_split_warp_operation(const Shapes& shapes) {
   const Structure& structure = shapes.structure();
-  const Blocks past_all = blocks_that_cannot_reach(structure.function(), waits_for_lanes);
+  const Blocks past_all = blocks_that_cannot_reach(structure.function(), may_meet_another);
   for (const BasicBlock* block : structure.order()) {
     const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
     if (branch == nullptr || branch->isUnconditional() || shapes[branch->getCondition()].is_uniform()) continue;

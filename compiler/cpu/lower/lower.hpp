@@ -52,6 +52,9 @@ void lead_to_one_openmp(Module& object, StringRef library);
 // Makes device code ask for the running device's copy of each variable, and gives each its entry in the file's table.
 std::vector<Constant*> lower_variables(Module& object, ArrayRef<Variable> variables, const Options& options);
 
+// Makes warp functions of the calls in compiler/tile_calls.hpp.
+void lower_tile_calls(Module& object, const Options& options);
+
 // Compiles each kernel for the engines, and gives its entry in the file's table.
 std::vector<Constant*> lower_kernels(Module& object, const Options& options);
 

@@ -102,6 +102,7 @@ class ControlFlow {
       } else if (!instruction.isTerminator()) {
         widener_.widen(instruction);
         if (instruction.mayWriteToMemory() && !is_warp_operation(primitive_of(instruction))) restart = {};
+        if (primitive_of(instruction) == Primitive::warp_function) restart = {};
       }
     }
     const ArrayRef<BasicBlock*> joins = structure_.joins_after(block);

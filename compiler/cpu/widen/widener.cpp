@@ -134,6 +134,8 @@ void Widener::widen(const Instruction& instruction) {
   if (const auto* store = dyn_cast<StoreInst>(&instruction)) return widen_store(*this, *store);
   if (const auto* call = dyn_cast<MemIntrinsic>(&instruction)) return widen_copy(*this, *call);
   if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) return define(update, widen_atomic(*this, *update));
+  if (primitive_of(instruction) == Primitive::warp_function)
+    return widen_warp_function(*this, cast<CallInst>(instruction));
   if (is_warp_operation(primitive_of(instruction))) return widen_warp_operation(*this, cast<CallInst>(instruction));
   if (primitive_of(instruction) == Primitive::read_ahead)
     return define(&instruction, widen_read_ahead(*this, cast<CallInst>(instruction)));

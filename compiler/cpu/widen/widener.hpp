@@ -85,6 +85,9 @@ Value* widen_read_ahead(Widener& widener, const CallInst& call);
 // atomics.cpp
 Value* widen_atomic(Widener& widener, const AtomicRMWInst& update);
 
+// warp_functions.cpp
+void widen_warp_function(Widener& widener, const CallInst& call);
+
 // warp_operations.cpp
 void widen_warp_operation(Widener& widener, const CallInst& call);
 // Ends the launch if a warp operation is still waiting for one of the lanes in `bits`.

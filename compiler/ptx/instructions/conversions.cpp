@@ -67,6 +67,23 @@ void to_tensor_float(Step& s) {
   s.write(s.ir.CreateSelect(s.ir.createIsFPClass(s[1], fcFinite), rounded, s.ir.CreateAnd(bits, like(bits, ~0x1fff))));
 }
 
+// The first of two floats goes to the upper byte.
+void convert_eight_bits(Step& s) {
+  Value* is_e4m3 = s.ir.getInt1(s.has("e4m3x2"));
+  const bool widens = s.type().bits == 16;
+  SmallVector<Value*> results;
+  for (const unsigned element : {0, 1}) {
+    Value* real = widens         ? s.call("widen_f8", {field(s, s[1], 8 * element, 8), is_e4m3})
+                  : s.has("f32") ? s[2 - element]
+                                 : s.call("widen_f16", field(s, s[1], 16 * element, 16));
+    Value* zero = ConstantFP::get(real->getType(), 0);
+    if (s.has("relu")) real = s.ir.CreateSelect(s.ir.CreateFCmpOLE(real, zero), zero, real);
+    Value* bits = widens ? call_rounded(s, "float_to", s.type(), real) : s.call("float_to_f8", {real, is_e4m3});
+    results.push_back(resize(s, bits, s.type().bits));
+  }
+  s.write(concatenate(s, results));
+}
+
 void pack_integers(Step& s) {
   const auto narrow = [&](unsigned index) { return clamp_integer(s, s.word(index), true); };
   Value* pair = resize(s, concatenate(s, {narrow(2), narrow(1)}), 32);
@@ -80,6 +97,9 @@ const Form conversion_table[] = {
     {"cvt <round>? ftz? sat|relu? f16|bf16|f32|f64 f16|bf16|f32|f64", "d a", real_to_real},
     {"cvt <integral> ftz? sat? f16|bf16|f32|f64 f16|bf16|f32|f64", "d a", round_to_whole},
     {"cvt rn|rz relu? f16x2|bf16x2 f32", "d a b", reals_to_pair},
+    {"cvt rn satfinite relu? e4m3x2|e5m2x2 f32", "d a b", convert_eight_bits},
+    {"cvt rn satfinite relu? e4m3x2|e5m2x2 f16x2", "d a", convert_eight_bits},
+    {"cvt rn relu? f16x2 e4m3x2|e5m2x2", "d a", convert_eight_bits},
     {"cvt rna tf32 f32", "d a", to_tensor_float},
     {"cvt pack sat u16|s16 s32", "d a b", pack_integers},
     {"cvt pack sat u8|s8|u4|s4|u2|s2 s32 b32", "d a b c", pack_integers},

@@ -1,0 +1,66 @@
+// The call of a warp function, for a vector that is one warp.
+#include "../warp_functions.hpp"
+
+#include "widener.hpp"
+
+namespace lockstep::detail::simd {
+namespace {
+
+// Inlined, a routine keeps its values in registers. But each copy takes as long to compile as a small kernel.
+bool is_worth_inlining(const Widener& widener, const CallInst& call) {
+  constexpr unsigned most_calls = 6;
+  const Loop* loop = widener.shapes.structure().loops().getLoopFor(call.getParent());
+  if (loop == nullptr || !widener.mask.full || widener.builder.layout.fit == Fit::linear) return false;
+  unsigned calls = 0;
+  for (const BasicBlock* block : loop->blocks()) {
+    calls += count_if(*block, [](const Instruction& step) { return primitive_of(step) == Primitive::warp_function; });
+  }
+  return calls <= most_calls;
+}
+
+}  // namespace
+
+void widen_warp_function(Widener& widener, const CallInst& call) {
+  Builder& builder = widener.builder;
+  const auto fail = [&] {
+    Module& module = *builder.function().getParent();
+    builder.CreateCall(module.getOrInsertFunction("lockstep_incomplete_warp", builder.getVoidTy()))->setDoesNotReturn();
+  };
+  if (!widener.mask.full)
+    builder.when(builder.CreateNot(builder.all(widener.mask.lanes)), fail, nullptr, Odds::unlikely);
+
+  const WarpCall parts{call};
+  const SmallVector<Type*> results = members_of(call.getType());
+  const auto make_buffer = [&](size_t values) {
+    AllocaInst* buffer = builder.stack_slot(ArrayType::get(builder.getInt8Ty(), values * warp_value_bytes));
+    buffer->setAlignment(Align(64));
+    builder.CreateLifetimeStart(buffer);
+    return buffer;
+  };
+  const auto place = [&](Value* buffer, size_t index) {
+    return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), buffer, index * warp_value_bytes);
+  };
+  SmallVector<Value*> arguments{make_buffer(size(parts.operands())), make_buffer(results.size())};
+  for (const Value* value : parts.common()) {
+    arguments.push_back(widener.shapes[value].is_affine()
+                            ? widener.base(value)
+                            : builder.CreateExtractElement(widener.vector(value), uint64_t{0}));
+  }
+  for (const auto& [index, value] : enumerate(parts.operands())) {
+    builder.CreateAlignedStore(widener.vector(value), place(arguments[0], index), Align(64));
+  }
+  CallInst* routine = builder.CreateCall(&parts.routine(), arguments);
+  if (is_worth_inlining(widener, call)) routine->addFnAttr(Attribute::AlwaysInline);
+  if (!results.empty()) {
+    Value* all = PoisonValue::get(builder.widen(call.getType()));
+    for (const auto& [index, type] : enumerate(results)) {
+      Value* result = builder.CreateAlignedLoad(builder.widen(type), place(arguments[1], index), Align(64));
+      all = builder.CreateInsertValue(all, result, index);
+    }
+    widener.define(&call, all);
+  }
+  builder.CreateLifetimeEnd(arguments[0]);
+  builder.CreateLifetimeEnd(arguments[1]);
+}
+
+}  // namespace lockstep::detail::simd
