@@ -35,3 +35,16 @@ define void @test_divisor(ptr %shared, i32 %lane) {
   store i32 %rest, ptr %shared
   ret void
 }
+
+; No access needs more than 16 bytes' alignment.
+; CHECK-LABEL: test_alignment(ptr %shared,
+; CHECK: load <8 x i32>, ptr %shared, align 16
+; CHECK: store <8 x i32> %eight, ptr %next, align 16
+; CHECK: @llvm.memcpy.p0.p0.i64(ptr align 16 %next, ptr align 4 %shared,
+define void @test_alignment(ptr align 32 %shared, i32 %lane) {
+  %eight = load <8 x i32>, ptr %shared, align 32
+  %next = getelementptr <8 x i32>, ptr %shared, i32 %lane
+  store <8 x i32> %eight, ptr %next, align 32
+  call void @llvm.memcpy.p0.p0.i64(ptr align 64 %next, ptr align 4 %shared, i64 64, i1 false)
+  ret void
+}
