@@ -5,6 +5,14 @@
 
 #include <initializer_list>
 
+// clang warns of a deprecated call within this library's own std::stable_sort, and g++ does not.
+#if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE == 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#include <bits/stl_tempbuf.h>
+#pragma GCC diagnostic pop
+#endif
+
 namespace lockstep {
 namespace detail {
 
