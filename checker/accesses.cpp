@@ -153,8 +153,11 @@ void lockstep_check_write(const void* address, size_t bytes, size_t alignment, c
 void lockstep_checked___ubsan_handle_type_mismatch_v1(const TypeMismatch* mismatch, const void* address) {
   // The later uses are casts, which touch no memory.
   constexpr uint8_t constructor_call = 5;
-  if (watching == nullptr || mismatch->use > constructor_call) return;
-  report_misaligned(*watching, address, size_t{1} << mismatch->log_alignment, __builtin_return_address(0));
+  // No access of a GPU's needs more than 16 bytes' alignment.
+  const size_t alignment = std::min<size_t>(size_t{1} << mismatch->log_alignment, 16);
+  if (watching == nullptr || mismatch->use > constructor_call || reinterpret_cast<uintptr_t>(address) % alignment == 0)
+    return;
+  report_misaligned(*watching, address, alignment, __builtin_return_address(0));
 }
 }
 

@@ -43,6 +43,7 @@ __attribute__((always_inline)) inline void check_in(Worker& worker, Region& regi
   const Target target{region, address, bytes};
   const size_t begin = address - region.begin, end = begin + bytes;
   if (access == Access::read) worker.recent_read(address) = {address, site};
+  if (access == Access::strong_read && !region.is_shared()) worker.has_looked_back = true;
   if (access == Access::write) worker.storing.store(address, std::memory_order_relaxed);
   check_written(worker, region, address, writes(access) ? 0 : bytes, padding, site);
   for (size_t offset = begin; offset < end;) {

@@ -67,9 +67,24 @@ bool may_use(Worker& worker, const Segment& segment) {
          (segment.span.begin != nullptr && !worker.launch->is_given_pointer_into(segment.span.begin, segment.span.end));
 }
 
+bool follows_written(const Region& region, const char* byte, size_t within) {
+  const size_t end = byte - region.begin;
+  for (size_t at = end - std::min(end, within); at < end; ++at) {
+    if ((region.written[at / word_bytes].load(std::memory_order_relaxed) >> at % word_bytes & 1) != 0) return true;
+  }
+  return false;
+}
+
+// CUB and Thrust fetch past the end of a tile in shared memory, and drop what they got. They also move a struct word by
+// word, its padding too.
+bool is_read_on_purpose(const Region& region, const char* byte, Site site) {
+  return (region.is_shared() || follows_written(region, byte, 15)) && is_of_cccl(site);
+}
+
 // Device memory starts as zeros, so any other value is the work of code that the checker does not see.
 void report_unwritten(Worker& worker, const Region& region, const char* byte, Site site) {
-  if (worker.launch->is_cut_short || (!region.is_shared() && *byte != 0)) return;
+  if (worker.launch->is_cut_short || (!region.is_shared() && *byte != 0) || is_read_on_purpose(region, byte, site))
+    return;
   const void* const place = site_facts[site].address;
   // If the write comes later, the race is the fault.
   worker.launch->report_unless(site, has_raced, {Kind::uninitialised, place}, [&] {

@@ -74,6 +74,14 @@ bool is_misuse(Worker& worker, const Target& target, Record own, Record earlier,
   return writes(own.access()) && writes(earlier.access()) && !has_waited && !acquire(worker, target.address);
 }
 
+// An algorithm that works in place overwrites what earlier blocks have read, once it has looked back at their totals.
+// No fence stands between those reads and the totals, but a total cannot be known before what it is made of.
+bool has_waited_for_reader(const Worker& worker, Record own, Record earlier, Distance distance) {
+  return distance == Distance::grid && worker.has_looked_back && earlier.access() == Access::read &&
+         block_of(stamp_owners[earlier.stamp()]) < block_of(worker.owner) && is_of_cccl(own.site()) &&
+         is_of_cccl(earlier.site());
+}
+
 }  // namespace
 
 std::atomic<bool>& lock_of(const Cell& cell) {
@@ -98,7 +106,7 @@ void examine_pair(Worker& worker, const Target& target, Record own, Record earli
   const bool are_strong = is_strong(own.access()) && is_strong(earlier.access());
   if (suspect.address == target.address && writes(own.access())) return;
   if ((are_strong && !is_misuse(worker, target, own, earlier, distance)) ||
-      is_signalled(worker, target, earlier, distance))
+      is_signalled(worker, target, earlier, distance) || has_waited_for_reader(worker, own, earlier, distance))
     return;
   const bool is_store = own.access() == Access::write ||
                         (has_trait(own.site(), is_volatile) && worker.running().polled != target.address);

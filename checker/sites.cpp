@@ -3,12 +3,22 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "backends/common/places/places.hpp"
 #include "backends/openmp/device/check.hpp"
 #include "backends/openmp/runtime/lifetime.hpp"
 
 namespace lockstep::detail::checker {
 
 SiteFacts site_facts[1 << site_bits];
+
+bool is_of_cccl(Site site) {
+  if (site != 0 && !has_trait(site, is_looked_up)) {
+    const Unwatched unwatched;
+    if (is_in_cub_or_thrust(site_facts[site].address)) mark(site, belongs_to_cccl);
+    mark(site, is_looked_up);
+  }
+  return has_trait(site, belongs_to_cccl);
+}
 
 Site SiteCache::number(const void* return_address) {
   const Unwatched unwatched;

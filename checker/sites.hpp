@@ -18,6 +18,8 @@ enum SiteTrait : uint8_t {
   is_volatile = 4,
   fills_array = 8,  // A volatile store that several lanes of a warp have made to different words of shared memory.
   has_raced = 16,
+  is_looked_up = 32,
+  belongs_to_cccl = 64,  // Known once it is looked up.
 };
 
 struct SiteFacts {
@@ -34,6 +36,9 @@ inline bool has_trait(Site site, SiteTrait trait) {
 inline void mark(Site site, SiteTrait trait) {
   if (!has_trait(site, trait)) site_facts[site].traits |= trait;
 }
+
+// Whether the site is in CUB or Thrust. The first call for a site is slow.
+bool is_of_cccl(Site site);
 
 // One for each worker.
 class SiteCache {

@@ -79,6 +79,7 @@ void begin_block(Worker& worker) {
   worker.owner = launch.owner(blockIdx.x + uint64_t{gridDim.x} * (blockIdx.y + uint64_t{gridDim.y} * blockIdx.z));
   worker.block_stamp = worker.barrier_stamp = new_stamp(worker.owner);
   worker.grid_barriers = worker.at_barrier = 0;
+  worker.has_looked_back = false;
   if (!std::exchange(worker.has_knowledge, false)) return;
   worker.known = {};
   for (Thread& thread : worker.threads) thread.known = {};

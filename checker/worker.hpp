@@ -87,6 +87,7 @@ struct Worker {
   unsigned first_at_barrier = 0;
   Stamp fenced[2] = {};                 // The latest fence of any thread: near, then far.
   Stamp fenced_before_barrier[2] = {};  // These cover the whole block.
+  bool has_looked_back = false;         // The block has made an atomic or volatile load from global memory.
   bool has_knowledge = false;
   Knowledge known;  // By the whole block.
 

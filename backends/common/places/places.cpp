@@ -86,6 +86,19 @@ bool lies_in(const Frame& frame, std::initializer_list<const char*> folders) {
                      [&](const char* folder) { return frame.line.find(folder) != std::string::npos; });
 }
 
+bool lies_in_cub_or_thrust(const Frame& frame) {
+  return (lies_in(frame, {"/cub/"}) && lies_in(frame, {".cuh:"})) ||
+         (lies_in(frame, {"/thrust/"}) && lies_in(frame, {".h:", ".inl:"}));
+}
+
+// Lockstep's own, the C and C++ libraries' and libcu++'s.
+bool lies_in_backend(const Frame& frame) {
+  return !lies_in_cub_or_thrust(frame) &&
+         lies_in(frame, {"/backends/openmp/", "/backends/common/", "/backends/hip/", "/generated/lockstep/",
+                         "/cuda_runtime.h:", "/include/hip/", "/include/c++/", "/usr/include/", "/sysdeps/",
+                         "csu/libc-start.c:", "nptl/pthread_create.c:", "/cccl/cuda/", "/cuda/std/", "/cuda/__"});
+}
+
 }  // namespace
 
 Trace trace_of_caller() {
@@ -101,16 +114,22 @@ std::vector<Frame> frames_of(const Trace& trace) {
   return frames;
 }
 
+bool is_in_cub_or_thrust(const void* return_address) {
+  for (const Frame& frame : frames_at(return_address)) {
+    if (!frame.line.empty() && !lies_in_backend(frame)) return lies_in_cub_or_thrust(frame);
+  }
+  return false;
+}
+
 std::string place_of(const Trace& trace) {
   std::string in_library, in_backend;
   for (const void* address : trace) {
     for (const Frame& frame : frames_at(address)) {
       if (frame.line.empty()) continue;
-      if (lies_in(frame, {"/backends/openmp/", "/backends/common/", "/backends/hip/", "/generated/lockstep/",
-                          "/cuda_runtime.h:", "/include/hip/", "/include/c++/", "/usr/include/", "/sysdeps/",
-                          "csu/libc-start.c:", "nptl/pthread_create.c:"})) {
+      if (lies_in_backend(frame)) {
         if (in_backend.empty()) in_backend = frame.line;
-      } else if (lies_in(frame, {"/include/lockstep/"}) || frame.function.rfind("lockstep::malloc", 0) == 0) {
+      } else if (lies_in(frame, {"/include/lockstep/"}) || lies_in_cub_or_thrust(frame) ||
+                 frame.function.rfind("lockstep::malloc", 0) == 0) {
         if (in_library.empty()) in_library = frame.line;
       } else {
         return frame.line;

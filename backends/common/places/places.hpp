@@ -20,7 +20,10 @@ struct Frame {
 // Those of each address in turn, with the calls that were inlined there.
 std::vector<Frame> frames_of(const Trace& trace);
 
-// The innermost line that is neither Lockstep's nor the standard library's.
+// Whether the code is theirs, and not that of a functor which they call.
+bool is_in_cub_or_thrust(const void* return_address);
+
+// The innermost line that is not Lockstep's, CCCL's or the standard library's.
 std::string place_of(const Trace& trace);
 
 }  // namespace lockstep::detail
