@@ -1,0 +1,56 @@
+# Thrust, CUB and libcu++. These programs are slow to compile, so their tests compile them, and the build does not.
+# thrust_and_cub.expected is what an H100 printed. With Debian's copy an H200 printed thrust_and_cub.1.17.expected, since
+# the fetch_max of libcu++ 1.8 compares as unsigned.
+
+set(LOCKSTEP_TEST_CCCL_DIRS "" CACHE STRING "More copies of CCCL to test on omp, beside Lockstep's and the system's")
+
+# lockstep_add_cccl_test(<version> <program> <variant> <flags>...)
+function(lockstep_add_cccl_test version program variant)
+  lockstep_add_script_test(cccl_${version}_${program}_${variant} program.sh DEVICE
+                           ARGS $<TARGET_FILE:lockstep_cc> ${version} ${program} ${ARGN})
+endfunction()
+
+if(BACKEND STREQUAL "hip")
+  lockstep_skip_test(cccl "CCCL is not offered on hip")
+  return()
+elseif(BACKEND STREQUAL "cuda")
+  foreach(program thrust_and_cub thrust cub)
+    lockstep_add_cccl_test(toolkit ${program} plain)
+  endforeach()
+  lockstep_skip_test(cccl_toolkit_waiting "it did not end within 30 s on an H200")
+  return()
+elseif(NOT LOCKSTEP_CCCL_DIR OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  lockstep_skip_test(cccl "it needs CCCL, and a build without sanitizers")
+  return()
+endif()
+
+set(tested "")
+foreach(copy IN LISTS LOCKSTEP_CCCL_DIR LOCKSTEP_TEST_CCCL_DIRS ITEMS /usr/include)
+  lockstep_cccl_version(version "${copy}")
+  if(NOT version AND copy IN_LIST LOCKSTEP_TEST_CCCL_DIRS)
+    message(FATAL_ERROR "LOCKSTEP_TEST_CCCL_DIRS names '${copy}', which lacks thrust/, cub/ or cuda/.")
+  elseif(NOT version OR version IN_LIST tested)
+    continue()
+  endif()
+  set(choice "")
+  if(tested)
+    set(choice -isystem "${copy}")
+  endif()
+  list(APPEND tested ${version})
+
+  lockstep_add_script_test(cccl_${version}_driver driver.sh ARGS $<TARGET_FILE:lockstep_cc> ${version} ${choice})
+  lockstep_add_script_test(cccl_${version}_planted planted.sh ARGS $<TARGET_FILE:lockstep_cc> ${choice})
+  foreach(program thrust_and_cub waiting)
+    foreach(engine simd fibers)
+      lockstep_add_cccl_test(${version} ${program} ${engine} --engine=${engine} ${choice})
+    endforeach()
+  endforeach()
+  foreach(program thrust cub waiting)
+    lockstep_add_cccl_test(${version} ${program} checked --check ${choice})
+  endforeach()
+  # An older target gives CUB other tile sizes, on which its host code and its kernels must agree.
+  if(NOT copy IN_LIST LOCKSTEP_TEST_CCCL_DIRS)
+    lockstep_add_cccl_test(${version} thrust sm_60 -arch=sm_60 ${choice})
+    lockstep_add_cccl_test(${version} cub simd ${choice})
+  endif()
+endforeach()

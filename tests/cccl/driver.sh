@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Usage: driver.sh COMPILER VERSION [FLAG...]
+# With those flags, a file gets that version of CCCL, and none of the headers that lie beside it.
+set -euo pipefail
+# shellcheck source=tests/driver/expect.sh
+source "$(dirname "$0")/../driver/expect.sh"
+compiler=$1 version=$2 flags=("${@:3}")
+
+cat >host.cpp <<'SOURCE'
+#include <thrust/host_vector.h>
+#include <thrust/reduce.h>
+#include <thrust/version.h>
+#include <cstdio>
+int main() {
+  const thrust::host_vector<int> values(6, 7);
+  std::printf("%d.%d gives %d\n", THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, thrust::reduce(values.begin(), values.end()));
+}
+SOURCE
+succeeds "$compiler" "${flags[@]}" -run host.cpp
+shows "^$version gives 42$"
+
+# A copy of the user's wins whole, by either flag.
+mkdir -p own/{thrust,cuda}
+echo 'own_thrust' >own/thrust/version.h
+touch own/cuda/atomic
+echo '#include <thrust/version.h>' >version.cu
+for flag in -I -isystem; do
+  succeeds "$compiler" -E version.cu "$flag" own
+  says own_thrust
+done
+
+# With -dc, CCCL could launch kernels from kernels.
+cat >separate.cu <<'SOURCE'
+#include <thrust/execution_policy.h>
+#include <thrust/fill.h>
+int main() {
+  int *values = nullptr, last = 0;
+  cudaMalloc(&values, 100 * sizeof(int));
+  thrust::fill(thrust::device, values, values + 100, 5);
+  cudaMemcpy(&last, values + 99, sizeof last, cudaMemcpyDeviceToHost);
+  return last != 5;
+}
+SOURCE
+succeeds "$compiler" "${flags[@]}" -rdc=true --engine=fibers -run separate.cu
+
+echo '#include <thrust/absent.h>' >absent.cpp
+fails "$compiler" "${flags[@]}" -c absent.cpp
+says "thrust/absent.h"
+
+if [[ $version != [12].* && $version != 3.0 ]]; then
+  printf '#include <cuda/stream_ref>\nvoid finish(cuda::stream_ref stream) { stream.sync(); }\n' >stream.cu
+  fails "$compiler" "${flags[@]}" -c stream.cu
+  says "the driver API is not offered on the omp backend"
+fi
+
+# An install that was built with no copy.
+mkdir -p bare/bin bare/lib/lockstep
+cp "$compiler" bare/bin
+grep -v '^cccl_folder=' "$(dirname "$compiler")/../lib/lockstep/toolchain.conf" >bare/lib/lockstep/toolchain.conf
+fails bare/bin/lockstep-cc -c absent.cpp
+shows "^absent.cpp:1:.* Thrust is part of NVIDIA's CCCL, which was not found. Install libthrust-dev"
