@@ -3,6 +3,7 @@ add_library(lockstep_passes OBJECT
   ../passes/integers.cpp
   ../passes/meaning.cpp
   analyse/hazards.cpp
+  analyse/runs.cpp
   analyse/shapes.cpp
   analyse/strides.cpp
   analyse/structure.cpp
@@ -59,6 +60,7 @@ add_library(lockstep_passes OBJECT
   widen/math.cpp
   widen/memory.cpp
   widen/read_ahead.cpp
+  widen/runs.cpp
   widen/target.cpp
   widen/warp_functions.cpp
   widen/warp_operations.cpp

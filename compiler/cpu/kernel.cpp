@@ -13,6 +13,8 @@
 namespace lockstep::detail::simd {
 namespace {
 
+constexpr unsigned most_for_fast_scalar_code = 600;
+
 struct Erase {
   void operator()(Function* function) const { function->eraseFromParent(); }
 };
@@ -28,7 +30,7 @@ class KernelCompiler {
   explicit KernelCompiler(const Function& body) : body_(body), context_(body.getContext()), report_(body) {}
 
   // Gives the obstacle, if there is one.
-  std::optional<std::string> compile(Function& flattened) {
+  std::optional<std::string> compile(Function& flattened, unsigned thread_limit) {
     const Temporary scalar(copy_of(flattened));
     canonicalise_flow(*scalar);
     if (auto obstacle = find_obstacle(*scalar)) return obstacle;
@@ -38,7 +40,7 @@ class KernelCompiler {
     forward_argument_copies(*thread);
     simplify(*thread);
     meaning::trust_indices(*thread);
-    unroll_over_private_arrays(*thread);
+    unroll_short_loops(*thread);
     canonicalise_flow(*thread);
     yield_in_spin_loops(*thread);
     shared_bytes_ = place_shared_variables(*thread);
@@ -54,7 +56,7 @@ class KernelCompiler {
     if (auto obstacle = find_split_warp_operation(shapes)) return obstacle;
 
     traits_ = traits_of(shapes);
-    const SmallVector<Choice> choices = layouts_for(shapes, traits_);
+    const SmallVector<Choice> choices = layouts_for(shapes, traits_, thread_limit);
     cut_before_shared_tails(*thread);
     for (const Choice choice : choices) {
       const GroupOptions options{choice.layout, private_bytes, choice.unmasked_copy};
@@ -111,10 +113,14 @@ class KernelCompiler {
 
 }  // namespace
 
-Constant* compile_kernel(Function& thread, bool is_single, Inliner& inliner, raw_ostream* explanation) {
+Constant* compile_kernel(Function& thread, unsigned thread_limit, Inliner& inliner, raw_ostream* explanation) {
   KernelCompiler compiler(thread);
   const std::optional<std::string> obstacle =
-      is_single ? "__launch_bounds__ allows a block only one thread" : compiler.compile(inliner.flatten(thread));
+      thread_limit == 1 ? "__launch_bounds__ allows a block only one thread"
+                        : compiler.compile(inliner.flatten(thread), thread_limit);
+  // Its scalar code will seldom run, and unrolling all its loops would take longer than widening them.
+  if (!obstacle && inliner.flatten(thread).getInstructionCount() > most_for_fast_scalar_code && !thread.hasOptNone())
+    thread.addFnAttr(Attribute::OptimizeForSize);
   if (explanation != nullptr) {
     compiler.report().print(obstacle ? "not vectorised, runs on fibers: " + *obstacle : "vectorised", *explanation);
   }

@@ -9,6 +9,7 @@ namespace {
 // Larger kernels get fewer copies, which keeps the time to compile them in proportion. The sizes count instructions.
 constexpr unsigned most_for_two_warps_per_byte = 4;  // Of a register.
 constexpr unsigned most_for_narrow_rows = 150;
+constexpr unsigned most_for_unlikely_blocks = 150;
 constexpr unsigned most_for_unmasked_copy = 1200;
 
 bool uses(const Function& thread, unsigned input) { return !thread.getArg(input)->use_empty(); }
@@ -86,11 +87,14 @@ uint32_t traits_of(const Shapes& shapes) {
   return traits;
 }
 
-SmallVector<Choice> layouts_for(const Shapes& shapes, uint32_t traits) {
+SmallVector<Choice> layouts_for(const Shapes& shapes, uint32_t traits, unsigned thread_limit) {
   const Function& thread = shapes.structure().function();
   const unsigned size = thread.getInstructionCount();
   const bool is_flat = !uses(thread, thread_index + 1) && !uses(thread, thread_index + 2);
   const unsigned lanes = lanes_for(shapes, traits);
+  // Such a kernel was written for blocks of whole warps, and any other launch is rare enough for fibers.
+  if (is_flat && lanes == 32 && thread_limit != 0 && thread_limit % 32 == 0 && size > most_for_unlikely_blocks)
+    return {{{32, 1, Fit::aligned}, size <= most_for_unmasked_copy}};
   // Knowing that rows are whole makes a warp's number uniform.
   const Fit fit = has_warp_operations(thread) ? Fit::aligned : Fit::padded;
   SmallVector<Choice> choices;

@@ -13,6 +13,6 @@ struct Choice {
   bool unmasked_copy;
 };
 
-SmallVector<Choice> layouts_for(const Shapes& shapes, uint32_t traits);
+SmallVector<Choice> layouts_for(const Shapes& shapes, uint32_t traits, unsigned thread_limit);
 
 }  // namespace lockstep::detail::simd

@@ -95,7 +95,7 @@ void show_regions(const Test& test) {
 void show_layouts(const Shapes& shapes, raw_ostream& out) {
   const uint32_t traits = traits_of(shapes);
   out << ((traits & independent_blocks) != 0 ? "independent:" : "dependent:");
-  for (const Choice choice : layouts_for(shapes, traits)) {
+  for (const Choice choice : layouts_for(shapes, traits, 0)) {
     out << ' ' << choice.layout.row_lanes << 'x' << choice.layout.rows
         << (choice.layout.fit == Fit::linear ? "-linear" : "");
   }
@@ -120,9 +120,10 @@ const std::map<std::string, void (*)(const Test&)> passes{
     {"yields", [](const Test& test) { test.transform(yield_in_spin_loops); }},
     {"builtins", [](const Test& test) { test.show(*bind_builtins(test.function)); }},
     {"shared_variables", [](const Test& test) { test.transform(place_shared_variables); }},
+    {"spaces", [](const Test& test) { test.transform(resolve_spaces); }},
     {"pure_math", [](const Test& test) { test.transform(purify_math); }},
     {"argument_copies", [](const Test& test) { test.transform(forward_argument_copies); }},
-    {"unroll", [](const Test& test) { test.transform(unroll_over_private_arrays); }},
+    {"unroll", [](const Test& test) { test.transform(unroll_short_loops); }},
     {"private_arrays",
      [](const Test& test) {
        Function& thread = test.thread();

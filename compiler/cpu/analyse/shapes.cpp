@@ -2,7 +2,7 @@
 #include "shapes.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -127,6 +127,17 @@ Shape Shapes::operator[](const Value* value) const {
   if (const auto* number = dyn_cast<ConstantInt>(value))
     shape.base_zeros = std::min(number->getValue().countr_zero(), 32U);
   return shape;
+}
+
+std::optional<int64_t> Shapes::distance(const Value* from, const Value* to) const {
+  ScalarEvolution& evolution = ranges_->evolution;
+  const SCEV* difference =
+      evolution.getMinusSCEV(evolution.getSCEV(const_cast<Value*>(to)), evolution.getSCEV(const_cast<Value*>(from)));
+  if (isa<SCEVCouldNotCompute>(difference)) return std::nullopt;
+  // Local memory is small, so it does not matter whether an index has wrapped.
+  if (is_local(from)) difference = evolution.getTruncateExpr(difference, Type::getInt32Ty(from->getContext()));
+  const auto* constant = dyn_cast<SCEVConstant>(difference);
+  return constant != nullptr ? constant->getAPInt().trySExtValue() : std::nullopt;
 }
 
 bool Shapes::is_non_negative(const Value* value) const { return ranges_->of(value).isAllNonNegative(); }

@@ -68,6 +68,9 @@ class Shapes {
   // Whether a thread may wait for another, and so read what that one has written with no barrier between them.
   bool has_waits() const { return has_waits_; }
 
+  // In bytes, if it is a constant.
+  std::optional<int64_t> distance(const Value* from, const Value* to) const;
+
   bool is_non_negative(const Value* value) const;
   unsigned most_trips(const Loop& loop) const;
 

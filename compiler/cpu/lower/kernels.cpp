@@ -75,6 +75,7 @@ Function* make_loop(Function& model, Function& thread, const Options& options) {
   loop->setName(thread.getName() + "s");
   loop->setLinkage(GlobalValue::InternalLinkage);
   loop->addFnAttr(marks::device);
+  if (thread.hasOptSize() && !loop->hasOptNone()) loop->addFnAttr(Attribute::OptimizeForSize);
   // addr2line loses the calls that are inlined from another unit of debug information.
   if (options.checks) thread.addFnAttr(Attribute::NoInline);
   if (options.checks || thread.hasOptNone() || thread.hasFnAttribute(simd::ranked)) return loop;
@@ -108,9 +109,8 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
         number(object, number_at(parameter, marks::is_data_pointer) != 0 && followed.contains(offset), 8));
   }
   const uint64_t limit = number_at(description, marks::thread_limit), shared_bytes = static_shared_bytes(thread);
-  Constant* compiled = options.vectorises
-                           ? simd::compile_kernel(thread, limit == 1, inliner, options.explains ? &errs() : nullptr)
-                           : nullptr;
+  Constant* compiled =
+      options.vectorises ? simd::compile_kernel(thread, limit, inliner, options.explains ? &errs() : nullptr) : nullptr;
   Function* scalar =
       options.rehearses && !options.checks && !thread.hasOptNone() ? simd::in_lock_step(thread, inliner) : nullptr;
   return ConstantStruct::getAnon(

@@ -60,8 +60,8 @@ void purify_math(Function& thread);
 // Reads in place the arguments that a thread copies and never changes.
 void forward_argument_copies(Function& thread);
 
-// Unrolls the short loops that index a private array, so that it can become separate values.
-void unroll_over_private_arrays(Function& thread);
+// Unrolls the short loops that index a private array or hold a shuffle or a vote, and those that run once.
+void unroll_short_loops(Function& thread);
 
 // Moves private arrays into the warp's memory, interleaving the lanes' elements where their address is never kept.
 // Gives the bytes for each lane.

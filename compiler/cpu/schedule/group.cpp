@@ -208,6 +208,22 @@ class GroupBuilder {
     });
   }
 
+  // Whether each warp comes to every barrier with all its lanes, or with none.
+  bool keeps_warps_whole() const {
+    return all_of(seq(region_count()), [&](unsigned index) {
+      return all_of(instructions(*regions_.all()[index]), [&](const Instruction& step) {
+        return primitive_of(step) != Primitive::suspend ||
+               shapes_[index].within_warp().leader(step.getParent())->isEntryBlock();
+      });
+    });
+  }
+
+  Copies copies_of(unsigned region) const {
+    const bool starts_whole = options_.layout.fit == Fit::aligned && options_.layout.rows == 1;
+    if (starts_whole && (region == 0 || keeps_warps_whole_)) return Copies::unmasked;
+    return options_.unmasked_copy ? Copies::both : Copies::masked;
+  }
+
   void run_region(unsigned index, Value* votes) {
     const Function& region = *regions_.all()[index];
     const bool in_step = shapes_.are_in_step();
@@ -235,7 +251,7 @@ class GroupBuilder {
         for (const Frame::Field& field : slot.fields) parts.push_back(field.load(builder_, frame));
         if (slot.common == nullptr) widener.define(region.getArg(input_count + number), parts);
       }
-      turn_taking = widen_region(widener, bits, {options_.unmasked_copy, in_step}, [&](const Instruction& call) {
+      turn_taking = widen_region(widener, bits, {copies_of(index), in_step}, [&](const Instruction& call) {
         primitive_of(call) == Primitive::yield ? count_yield() : suspend(widener, Suspension(call), frame);
       });
     });
@@ -343,6 +359,7 @@ class GroupBuilder {
   Builder builder_;
   Frame frame_;
   Type* bits_type_;
+  bool keeps_warps_whole_ = keeps_warps_whole();
 
   SmallVector<Value*> group_fields_;  // The three triples.
   Value* warp_count_ = nullptr;

@@ -110,7 +110,12 @@ class Rounds {
 
   void build() {
     for (BasicBlock* block : SmallVector<BasicBlock*>(blocks_.getArrayRef())) {
-      for (Instruction* step : SmallVector<Instruction*>(make_pointer_range(*block))) split_at_wait(*step);
+      bool are_together = false;
+      for (Instruction* step : SmallVector<Instruction*>(make_pointer_range(*block))) {
+        if (are_together && waits_for_lanes(*step)) continue;
+        are_together = names_whole_warp(*step) || (are_together && primitive_of(*step) != Primitive::yield);
+        split_at_wait(*step);
+      }
     }
     keep_values_in_variables();
     for (const auto& [stall, place] : zip(stalls_, seq<unsigned>(1, resumptions_.size())))

@@ -37,13 +37,17 @@ class ControlFlow {
 
   SmallVector<BasicBlock*> run(Value* bits) {
     const BasicBlock* entry = &structure_.function().getEntryBlock();
+    if (options_.copies == Copies::unmasked) {
+      builder_.when(builder_.CreateIsNotNull(bits), [&] { emit(entry, builder_.full_mask(), {}); });
+      return turn_taking_;
+    }
     BasicBlock* masked = builder_.new_block("masked");
     BasicBlock* done = builder_.new_block("done");
     const auto unmasked = [&] {
       emit(entry, builder_.full_mask(), {masked, nullptr});
       builder_.jump(done);
     };
-    if (options_.unmasked_copy)
+    if (options_.copies == Copies::both)
       builder_.when(builder_.CreateIsNull(builder_.CreateNot(bits)), unmasked, nullptr, Odds::likely);
     builder_.enter(masked);
     builder_.when(builder_.CreateIsNotNull(bits), [&] { emit(entry, {builder_.mask_of(bits), false}, {}); });
@@ -92,6 +96,11 @@ class ControlFlow {
 
   void emit(const BasicBlock* block, Mask mask, Restart restart) {
     widener_.mask = mask;
+    const SmallVector<Run, 0> runs = mask.full ? find_runs(*block, widener_.shapes) : SmallVector<Run, 0>();
+    DenseMap<const Instruction*, const Run*> in_runs;
+    for (const Run& run : runs) {
+      for (const Instruction* access : run.accesses) in_runs[access] = &run;
+    }
     for (const Instruction& instruction : *block) {
       if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
         SmallVector<Value*, 4> parts;
@@ -100,7 +109,9 @@ class ControlFlow {
       } else if (is_contained({Primitive::suspend, Primitive::yield}, primitive_of(instruction))) {
         suspend_(instruction);
       } else if (!instruction.isTerminator()) {
-        widener_.widen(instruction);
+        const Run* run = in_runs.lookup(&instruction);
+        if (run == nullptr) widener_.widen(instruction);
+        if (run != nullptr && run->place == &instruction) widen_run(widener_, *run);
         if (instruction.mayWriteToMemory() && !is_warp_operation(primitive_of(instruction))) restart = {};
         if (primitive_of(instruction) == Primitive::warp_function) restart = {};
       }

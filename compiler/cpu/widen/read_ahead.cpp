@@ -4,39 +4,14 @@
 namespace lockstep::detail::simd {
 namespace {
 
-constexpr unsigned piece_bytes = 16;
 constexpr uint64_t smallest_page = 4096;
 
-// Interleaves the low or the high halves of each 16 bytes of two vectors, as one instruction does.
-Value* interleave(Builder& builder, Value* a, Value* b, unsigned per_piece, bool high) {
-  const unsigned count = cast<FixedVectorType>(a->getType())->getNumElements();
-  SmallVector<int> order;
-  for (unsigned i = 0; i < count; ++i)
-    order.push_back(i / per_piece * per_piece + (high ? per_piece / 2 : 0) + i % per_piece / 2 + i % 2 * count);
-  return builder.CreateShuffleVector(a, b, order);
-}
-
 // `rows` has the address of each lane's row, for as many lanes as fill a register.
-void transpose_piece(Builder& builder, Type* element, ArrayRef<Value*> rows, Value* offset, Value* destination) {
-  const unsigned bytes = element->getScalarSizeInBits() / 8, per_piece = piece_bytes / bytes;
-  SmallVector<Value*> vectors;
-  for (unsigned first = 0; first < per_piece; ++first) {
-    SmallVector<Value*> pieces;
-    for (unsigned lane = first; lane < rows.size(); lane += per_piece) {
-      pieces.push_back(builder.CreateAlignedLoad(FixedVectorType::get(element, per_piece),
-                                                 builder.CreatePtrAdd(rows[lane], offset), Align(bytes)));
-    }
-    vectors.push_back(builder.concatenate(pieces));
-  }
-  for (unsigned round = 1; round < per_piece; round *= 2) {
-    SmallVector<Value*> mixed;
-    for (unsigned i = 0; i < per_piece; ++i)
-      mixed.push_back(interleave(builder, vectors[i / 2], vectors[i / 2 + per_piece / 2], per_piece, i % 2 != 0));
-    vectors = mixed;
-  }
-  for (const auto& [step, vector] : enumerate(vectors)) {
+void transpose_piece(Builder& builder, Type* element, SmallVector<Value*> rows, Value* offset, Value* destination) {
+  for (Value*& row : rows) row = builder.CreatePtrAdd(row, offset);
+  for (const auto& [step, vector] : enumerate(load_pieces(builder, element, rows))) {
     builder.CreateAlignedStore(vector, builder.CreateConstGEP1_64(element, destination, step * builder.lanes()),
-                               Align(bytes));
+                               Align(element->getScalarSizeInBits() / 8));
   }
 }
 

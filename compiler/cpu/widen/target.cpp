@@ -9,6 +9,7 @@ Target::Target(const Function& function) {
   function.getFnAttribute("target-features").getValueAsString().split(features, ',');
   const auto has = [&](auto... names) { return (is_contained(features, names) && ...); };
   const Triple triple(function.getParent()->getTargetTriple());
+  is_amd = function.getFnAttribute("target-cpu").getValueAsString().starts_with("znver");
   if (triple.isAArch64()) kind = Kind::neon;
   if (triple.isX86())
     kind = has("+avx512f", "+avx512bw", "+avx512vl") ? Kind::avx512 : has("+avx2", "+fma") ? Kind::avx2 : Kind::sse2;

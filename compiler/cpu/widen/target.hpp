@@ -16,12 +16,14 @@ struct Target {
   // AVX2's takes some forty operations on AMD's processors.
   bool has_fast_masked_store() const { return kind == Kind::avx512; }
   bool has_gather(uint64_t bytes) const { return kind >= Kind::avx2 && bytes >= 4; }
-  bool has_scatter(uint64_t bytes) const { return kind == Kind::avx512 && bytes >= 4; }
+  // On AMD's processors it takes three times as long as a loop of stores.
+  bool has_scatter(uint64_t bytes) const { return kind == Kind::avx512 && bytes >= 4 && !is_amd; }
 
   // Lets the code generator use the widest registers and the gathers, which its tuning would avoid.
   void tune(Function& function) const;
 
   Kind kind = Kind::other;
+  bool is_amd = false;
 };
 
 }  // namespace lockstep::detail::simd

@@ -1,7 +1,7 @@
 // The state of widening one region: what each of its values has become, and which lanes are active.
 #pragma once
 
-#include "../analyse/shapes.hpp"
+#include "../analyse/runs.hpp"
 #include "../report.hpp"
 #include "builder.hpp"
 
@@ -79,6 +79,11 @@ void widen_load(Widener& widener, const LoadInst& load);
 void widen_store(Widener& widener, const StoreInst& store);
 void widen_copy(Widener& widener, const MemIntrinsic& call);
 
+// runs.cpp: all of a run's accesses, with all lanes active.
+void widen_run(Widener& widener, const Run& run);
+// Loads a piece from each address. Gives a vector for each of a piece's elements.
+SmallVector<Value*> load_pieces(Builder& builder, Type* element, ArrayRef<Value*> addresses);
+
 // read_ahead.cpp: gives the number of elements that each lane has got.
 Value* widen_read_ahead(Widener& widener, const CallInst& call);
 
@@ -95,9 +100,10 @@ void check_nobody_is_awaited(Widener& widener, Value* bits, bool at_barrier);
 
 // control.cpp: all of a region for the lanes in `bits`, calling `suspend` where it suspends or yields. Gives the
 // headers of the loops in which warps should take turns.
+enum class Copies { masked, unmasked, both };  // The second needs all lanes in `bits`, or none.
 struct ControlOptions {
-  bool unmasked_copy;  // Also emit the code for all lanes being active.
-  bool take_turns;     // Also in loops that stride through memory, and not only in those that spin.
+  Copies copies;
+  bool take_turns;  // Also in loops that stride through memory, and not only in those that spin.
 };
 SmallVector<BasicBlock*> widen_region(Widener& widener, Value* bits, ControlOptions options,
                                       function_ref<void(const Instruction&)> suspend);
