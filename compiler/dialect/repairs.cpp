@@ -69,6 +69,17 @@ void pass_address(const Tokens& tokens, size_t index, Edits& edits) {
   edits.insert(index, ")");
 }
 
+// The error is at the template's name, or where its qualified name begins.
+void name_as_template(const Tokens& tokens, size_t index, Edits& edits) {
+  if (tokens.is_one_of(index - 1, {".", "->", "::"})) return edits.insert(index, "template");
+  for (size_t i = tokens[index] == "::" ? index + 1 : index; tokens.is(i, TokenKind::identifier);) {
+    const size_t after = tokens[i + 1] == "<" ? tokens.angle_partner(i + 1) + 1 : i + 1;
+    if (tokens[after] != "::")
+      return tokens[i + 1] == "<" && tokens[i - 1] == "::" ? edits.insert(i, "template") : void();
+    i = after + 1;
+  }
+}
+
 }  // namespace
 
 void make_repair(const Tokens& tokens, Repair repair, size_t index, Edits& edits) {
@@ -77,7 +88,7 @@ void make_repair(const Tokens& tokens, Repair repair, size_t index, Edits& edits
     case Repair::array_initialiser: return initialise_array(tokens, index, edits);
     case Repair::array_cast: return cast_to_own_type(tokens, index, edits);
     case Repair::missing_typename: return edits.insert(index, "typename");
-    case Repair::missing_template: return edits.insert(index, "template");
+    case Repair::missing_template: return name_as_template(tokens, index, edits);
     case Repair::missing_int: return tokens[index] == "main" ? edits.insert(index, "int") : void();
     case Repair::narrowed_pointer: return cast_through_long(tokens, index, edits);
     case Repair::pointer_and_zero: return make_zero_a_pointer(tokens, index, edits);

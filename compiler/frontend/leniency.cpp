@@ -17,6 +17,7 @@ std::optional<Repair> repair_for(const Diagnostic& error) {
     case diag::err_variable_object_no_init: return Repair::array_initialiser;
     case diag::err_typename_missing:
     case diag::err_typename_missing_template: return Repair::missing_typename;
+    case diag::err_ovl_unresolvable:  // clang took the angle brackets for comparisons.
     case diag::err_template_kw_missing:
     case diag::err_missing_dependent_template_keyword: return Repair::missing_template;
     case diag::err_missing_type_specifier: return Repair::missing_int;
