@@ -14,6 +14,12 @@ bool has_cccl(const Toolchain& toolchain) {
   return !toolchain.cccl_folder.empty() && holds_cccl(toolchain.cccl_folder);
 }
 
+bool has_cccl_3(const Toolchain& toolchain) {
+  std::error_code error;
+  return has_cccl(toolchain) &&
+         std::filesystem::exists(toolchain.cccl_folder + "/cuda/std/__cccl/cuda_toolkit.h", error);
+}
+
 // Order alone would not do: a compiler searches /usr/include last, wherever a command line names it.
 Words cccl_flags(const Toolchain& toolchain, const Words& user_flags) {
   if (toolchain.cccl_folder.empty()) return {};

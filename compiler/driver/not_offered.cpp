@@ -94,7 +94,8 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
            "(conda-forge: cccl) and build Lockstep again, or name a copy with -I";
   }
   // Since CCCL 3.1, these parts of libcu++ are written over the driver.
-  for (const char* part : {"/cuda/__device/", "/cuda/__launch/", "/cuda/__memory_pool/", "/cuda/__tma/"}) {
+  for (const char* part :
+       {"/cuda/__algorithm/", "/cuda/__device/", "/cuda/__launch/", "/cuda/__memory_pool/", "/cuda/__tma/"}) {
     if (line.find(part) < error && (lacks_name || says(" named '"))) return refuse("the driver API");
   }
   if (says("CUDA's headers need C++") || says(" is not offered on ")) return line;

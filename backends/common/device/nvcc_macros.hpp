@@ -7,7 +7,11 @@
 #ifndef __NVCC__
 #define __NVCC__ 1
 #endif
+#if CUDART_VERSION >= 13000
+#define __CUDACC_VER_MAJOR__ 13
+#else
 #define __CUDACC_VER_MAJOR__ 12
+#endif
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1

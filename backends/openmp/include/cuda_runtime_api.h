@@ -10,7 +10,12 @@
 #include "lockstep/backend/rehearsal.h"
 #include "texture_types.h"
 
+// Programs tell by CUDA's version which Thrust and CUB they have. CCCL 3 came with CUDA 13, and added this header.
+#if __has_include(<cuda/std/__cccl/cuda_toolkit.h>)
+#define CUDART_VERSION 13000
+#else
 #define CUDART_VERSION 12080
+#endif
 #define __CUDA_RUNTIME_API_H__
 
 #ifdef __cplusplus

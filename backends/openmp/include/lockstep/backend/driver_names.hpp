@@ -50,6 +50,7 @@ enum CUfunction_attribute : int;
 enum CUjit_option : int;
 enum CUkernelNodeAttrID : int;
 enum CUlibraryOption : int;
+enum CUmemAllocationType_enum : int;
 enum CUmemPool_attribute : int;
 enum CUtensorMapFloatOOBfill : int;
 enum CUtensorMapInterleave : int;
@@ -74,6 +75,9 @@ using CUlibrary = struct CUlib_st*;
 struct CUmemLocation {
   CUmemLocationType type;
   int id;
+};
+struct CUmemcpyAttributes {
+  unsigned flags;
 };
 struct alignas(64) CUtensorMap_st {
   unsigned long long opaque[16];
@@ -103,17 +107,17 @@ constexpr lockstep::detail::DriverLookup CU_GET_PROC_ADDRESS_DEFAULT{};
 LOCKSTEP_NO_DRIVER CUresult cuGetProcAddress(const char*, void**, int, int, CUdriverProcAddressQueryResult*);
 
 LOCKSTEP_NO_DRIVER lockstep::detail::DriverCall cuCtxFromGreenCtx, cuCtxGetCurrent, cuCtxGetDevice, cuCtxPopCurrent,
-    cuCtxPushCurrent, cuDeviceCanAccessPeer, cuDeviceGet, cuDeviceGetAttribute, cuDeviceGetCount,
-    cuDeviceGetDefaultMemPool, cuDeviceGetName, cuDevicePrimaryCtxGetState, cuDevicePrimaryCtxRelease,
-    cuDevicePrimaryCtxRetain, cuDriverGetVersion, cuEventCreate, cuEventDestroy, cuEventElapsedTime, cuEventQuery,
-    cuEventRecord, cuEventSynchronize, cuFuncGetAttribute, cuFuncSetAttribute, cuGraphAddKernelNode,
-    cuGraphKernelNodeSetAttribute, cuGreenCtxCreate, cuGreenCtxDestroy, cuInit, cuKernelGetAttribute,
-    cuKernelGetFunction, cuKernelGetLibrary, cuKernelGetName, cuLaunchHostFunc, cuLaunchKernelEx, cuLibraryGetGlobal,
-    cuLibraryGetKernel, cuLibraryGetManaged, cuLibraryLoadData, cuLibraryUnload, cuMemAllocFromPoolAsync,
-    cuMemAllocHost, cuMemAllocManaged, cuMemFree, cuMemFreeAsync, cuMemFreeHost, cuMemPoolCreate, cuMemPoolDestroy,
-    cuMemPoolGetAccess, cuMemPoolGetAttribute, cuMemPoolSetAccess, cuMemPoolSetAttribute, cuMemPoolTrimTo,
-    cuMemcpyAsync, cuMemsetD16Async, cuMemsetD32Async, cuMemsetD8Async, cuPointerGetAttribute, cuPointerGetAttributes,
-    cuStreamAddCallback, cuStreamCreateWithPriority, cuStreamDestroy, cuStreamGetCtx, cuStreamGetCtx_v2, cuStreamGetId,
+    cuCtxPushCurrent, cuDeviceCanAccessPeer, cuDeviceGet, cuDeviceGetAttribute, cuDeviceGetCount, cuDeviceGetName,
+    cuDevicePrimaryCtxGetState, cuDevicePrimaryCtxRelease, cuDevicePrimaryCtxRetain, cuDriverGetVersion, cuEventCreate,
+    cuEventDestroy, cuEventElapsedTime, cuEventQuery, cuEventRecord, cuEventSynchronize, cuFuncGetAttribute,
+    cuFuncSetAttribute, cuGraphAddKernelNode, cuGraphKernelNodeSetAttribute, cuGreenCtxCreate, cuGreenCtxDestroy,
+    cuGreenCtxGetId, cuInit, cuKernelGetAttribute, cuKernelGetFunction, cuKernelGetLibrary, cuKernelGetName,
+    cuLaunchHostFunc, cuLaunchKernelEx, cuLibraryGetGlobal, cuLibraryGetKernel, cuLibraryGetManaged, cuLibraryLoadData,
+    cuLibraryUnload, cuMemAllocFromPoolAsync, cuMemAllocHost, cuMemAllocManaged, cuMemFree, cuMemFreeAsync,
+    cuMemFreeHost, cuMemGetDefaultMemPool, cuMemPoolCreate, cuMemPoolDestroy, cuMemPoolGetAccess, cuMemPoolGetAttribute,
+    cuMemPoolSetAccess, cuMemPoolSetAttribute, cuMemPoolTrimTo, cuMemcpyAsync, cuMemcpyBatchAsync, cuMemsetD16Async,
+    cuMemsetD32Async, cuMemsetD8Async, cuPointerGetAttribute, cuPointerGetAttributes, cuStreamAddCallback,
+    cuStreamCreateWithPriority, cuStreamDestroy, cuStreamGetCtx, cuStreamGetCtx_v2, cuStreamGetDevice, cuStreamGetId,
     cuStreamGetPriority, cuStreamQuery, cuStreamSynchronize, cuStreamWaitEvent, cuTensorMapEncodeTiled;
 
 #undef LOCKSTEP_NO_DRIVER
