@@ -11,6 +11,8 @@ constexpr unsigned most_for_two_warps_per_byte = 4;  // Of a register.
 constexpr unsigned most_for_narrow_rows = 150;
 constexpr unsigned most_for_unlikely_blocks = 150;
 constexpr unsigned most_for_unmasked_copy = 1200;
+// What schedule/overtaking.hpp and the turns add to the vector code.
+constexpr unsigned size_of_wait = 300;
 
 bool uses(const Function& thread, unsigned input) { return !thread.getArg(input)->use_empty(); }
 
@@ -89,7 +91,9 @@ uint32_t traits_of(const Shapes& shapes) {
 
 SmallVector<Choice> layouts_for(const Shapes& shapes, uint32_t traits, unsigned thread_limit) {
   const Function& thread = shapes.structure().function();
-  const unsigned size = thread.getInstructionCount();
+  const auto yields =
+      count_if(instructions(thread), [](const auto& step) { return primitive_of(step) == Primitive::yield; });
+  const unsigned size = thread.getInstructionCount() + yields * size_of_wait;
   const bool is_flat = !uses(thread, thread_index + 1) && !uses(thread, thread_index + 2);
   const unsigned lanes = lanes_for(shapes, traits);
   // Such a kernel was written for blocks of whole warps, and any other launch is rare enough for fibers.

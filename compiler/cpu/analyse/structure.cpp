@@ -93,6 +93,19 @@ bool Divergence::update(function_ref<bool(const Value*)> may_disagree) {
   return parted_.size() + divergent_loops_.size() != known;
 }
 
+Blocks blocks_entered_live(const Instruction& value) {
+  SetVector<const BasicBlock*> live;
+  const auto add = [&](const BasicBlock* block) {
+    if (block != value.getParent()) live.insert(block);
+  };
+  for (const Use& use : value.uses()) {
+    const auto* phi = dyn_cast<PHINode>(use.getUser());
+    add(phi != nullptr ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent());
+  }
+  for (size_t i = 0; i < live.size(); ++i) for_each(predecessors(live[i]), add);
+  return {live.begin(), live.end()};
+}
+
 Blocks blocks_that_cannot_reach(const Function& function, function_ref<bool(const Instruction&)> is_goal) {
   SetVector<const BasicBlock*> reaching;
   for (const BasicBlock& block : function) {

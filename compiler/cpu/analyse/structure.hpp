@@ -71,6 +71,9 @@ class Divergence {
   DenseMap<const BasicBlock*, const BasicBlock*> leaders_;
 };
 
+// The blocks at whose start the value has been computed, and is still needed.
+Blocks blocks_entered_live(const Instruction& value);
+
 // The blocks from which no path leads to one that satisfies `is_goal`.
 Blocks blocks_that_cannot_reach(const Function& function, function_ref<bool(const Instruction&)> is_goal);
 

@@ -1,4 +1,5 @@
 // Finds the places where a thread must let the others run.
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "passes.hpp"
@@ -44,9 +45,12 @@ bool is_retried_swap(const Instruction& instruction, const Loop& loop) {
   return any_of(exiting, [&](const BasicBlock* block) {
     const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
     if (branch == nullptr) return false;
-    const bool leaves_if_true = !loop.contains(branch->getSuccessor(0));
-    if (is_part(branch->getCondition(), *swap, 1)) return leaves_if_true;
-    const auto* test = dyn_cast<CmpInst>(branch->getCondition());
+    Value* negated = nullptr;
+    const bool is_negated = PatternMatch::match(branch->getCondition(), m_Not(PatternMatch::m_Value(negated)));
+    const Value* condition = is_negated ? negated : branch->getCondition();
+    const bool leaves_if_true = loop.contains(branch->getSuccessor(0)) == is_negated;
+    if (is_part(condition, *swap, 1)) return leaves_if_true;
+    const auto* test = dyn_cast<CmpInst>(condition);
     const auto compares = [&](unsigned side) {
       return bits_of(test->getOperand(side)) == assumed && is_old_value(test->getOperand(1 - side), *swap);
     };

@@ -1,5 +1,6 @@
 #include "overtaking.hpp"
 
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -87,11 +88,20 @@ Stretch find_stretch(BasicBlock* spinning, const Shapes& shapes) {
   }
 }
 
-// Puts a loop round a stretch. Each lane leaves a trip with the number of the place at which it goes on.
+// Puts a loop round a stretch. A lane leaves each trip by a detour, with the number of the place at which it goes on.
 class Rounds {
  public:
-  explicit Rounds(const Stretch& stretch)
+  Rounds(const Stretch& stretch, const LoopInfo& loops)
       : function_(*stretch.before->getParent()), blocks_(stretch.blocks), builder_(function_.getContext()) {
+    // Lanes cannot come back into the middle of a loop, so those that may wait become part of the outer one.
+    SmallVector<Instruction*> back_edges;
+    for (BasicBlock* block : stretch.blocks) {
+      const Loop* loop = loops.getLoopFor(block);
+      if (!loops.isLoopHeader(block) || !any_of(loop->blocks(), [](auto* part) { return any_of(*part, may_wait); }))
+        continue;
+      back_edges.push_back(SplitBlockPredecessors(block, {loop->getLoopLatch()}, "")->getTerminator());
+    }
+    for (Instruction* edge : back_edges) blocks_.insert(edge->getParent());
     // The stretch ends at the places that hold all lanes, except those that lead back into it.
     for (BasicBlock* block : stretch.blocks) {
       const auto held = find_if(*block, holds_all_lanes);
@@ -101,42 +111,46 @@ class Rounds {
     start_ = stretch.before->splitBasicBlock(stretch.before->getTerminator());
     header_ = stretch.before->splitBasicBlock(stretch.before->getTerminator(), "round");
     blocks_.insert(start_);
-    latch_ = new_block("overtaken");
-    place_ = variable(builder_.getInt32Ty());
-    builder_.SetInsertPoint(stretch.before->getTerminator());
-    builder_.CreateStore(builder_.getInt32(0), place_);
-    resumptions_.push_back(start_);
+    for (Instruction* edge : back_edges) {
+      const Instruction* last = edge->getParent()->getSinglePredecessor()->getTerminator()->getPrevNode();
+      if (last == nullptr || primitive_of(*last) != Primitive::yield) add_detour(*edge);
+    }
   }
 
   void build() {
     for (BasicBlock* block : SmallVector<BasicBlock*>(blocks_.getArrayRef())) {
       bool are_together = false;
       for (Instruction* step : SmallVector<Instruction*>(make_pointer_range(*block))) {
-        if (are_together && waits_for_lanes(*step)) continue;
-        are_together = names_whole_warp(*step) || (are_together && primitive_of(*step) != Primitive::yield);
-        split_at_wait(*step);
+        if (primitive_of(*step) == Primitive::yield) {
+          add_detour(*step);
+          step->eraseFromParent();
+          are_together = false;
+        } else if (waits_for_lanes(*step) && !are_together) {
+          wait_for_named_lanes(*step);
+          are_together = names_whole_warp(*step);
+        }
       }
     }
-    keep_values_in_variables();
-    for (const auto& [stall, place] : zip(stalls_, seq<unsigned>(1, resumptions_.size())))
-      redirect(stall->getTerminator(), 0, place);
-    for (BasicBlock* block : blocks_) {
-      for (unsigned side = 0; side < succ_size(block) && !is_contained(stalls_, block); ++side) {
-        BasicBlock* next = block->getTerminator()->getSuccessor(side);
-        if (blocks_.contains(next) || isa<UnreachableInst>(next->getTerminator())) continue;
-        exits_.insert(next);
-        redirect(block->getTerminator(), side, resumptions_.size() + (find(exits_, next) - exits_.begin()));
-      }
-    }
-    connect();
-    removeUnreachableBlocks(function_);
+    const size_t resumptions = detours_.size();
+    add_exits();
+    carry_values();
+    connect(resumptions);
     DominatorTree dominators(function_);
     PromoteMemToReg(instructions_of<AllocaInst>(function_), dominators);
     canonicalise_flow(function_);
   }
 
  private:
-  BasicBlock* new_block(const Twine& name) { return BasicBlock::Create(function_.getContext(), name, &function_); }
+  // Until it is connected, `leaving` leads straight to `arriving`, and nothing else does.
+  struct Detour {
+    BasicBlock *leaving, *arriving;
+  };
+
+  static bool may_wait(const Instruction& step) {
+    return primitive_of(step) == Primitive::yield || waits_for_lanes(step);
+  }
+
+  BasicBlock* new_block(const Twine& name = "") { return BasicBlock::Create(function_.getContext(), name, &function_); }
 
   AllocaInst* variable(Type* type) { return IRBuilder<>(&function_.getEntryBlock().front()).CreateAlloca(type); }
 
@@ -146,93 +160,111 @@ class Rounds {
     return rest;
   }
 
+  void add_detour(Instruction& step) {
+    BasicBlock* leaving = step.getParent();
+    detours_.push_back({leaving, split_before(step)});
+    split_before(step);
+  }
+
   Value* active_lanes() {
     return builder_.CreateCall(
         declare(*function_.getParent(), Primitive::active_lanes, FunctionType::get(builder_.getInt64Ty(), false)));
   }
 
   // A warp operation waits too, while its mask names a lane that has stepped aside.
-  void split_at_wait(Instruction& step) {
-    if (primitive_of(step) == Primitive::yield) {
-      stalls_.push_back(step.getParent());
-      resumptions_.push_back(split_before(step));
-      step.eraseFromParent();
-    } else if (waits_for_lanes(step)) {
-      if (present_ == nullptr) {
-        builder_.SetInsertPoint(header_->getTerminator());
-        present_ = active_lanes();
-      }
-      BasicBlock* test = split_before(step);
-      BasicBlock* stall = new_block("stall");
-      BasicBlock* operation = split_before(step);
-      test->getTerminator()->eraseFromParent();
-      builder_.SetInsertPoint(test);
-      Value* absent = builder_.CreateAnd(present_, builder_.CreateNot(active_lanes()));
-      builder_.CreateCondBr(builder_.CreateIsNull(builder_.CreateAnd(step.getOperand(0), absent)), operation, stall);
-      builder_.SetInsertPoint(stall);
-      builder_.CreateBr(test);
-      blocks_.insert(stall);
-      stalls_.push_back(stall);
-      resumptions_.push_back(test);
+  void wait_for_named_lanes(Instruction& operation) {
+    if (present_ == nullptr) {
+      builder_.SetInsertPoint(header_->getTerminator());
+      present_ = active_lanes();
     }
+    BasicBlock* test = split_before(operation);
+    BasicBlock* rest = split_before(operation);
+    BasicBlock* stall = new_block("stall");
+    blocks_.insert(stall);
+    test->getTerminator()->eraseFromParent();
+    builder_.SetInsertPoint(test);
+    Value* absent = builder_.CreateAnd(present_, builder_.CreateNot(active_lanes()));
+    builder_.CreateCondBr(builder_.CreateIsNull(builder_.CreateAnd(operation.getOperand(0), absent)), rest, stall);
+    builder_.SetInsertPoint(stall);
+    add_detour(*builder_.CreateBr(test));
   }
 
-  // The new edges would break their dominance.
-  void keep_values_in_variables() {
-    BlockList with_phis = blocks_;
-    for (BasicBlock* block : blocks_) with_phis.insert(succ_begin(block), succ_end(block));
-    for (BasicBlock* block : with_phis) {
-      while (auto* phi = dyn_cast<PHINode>(&block->front())) DemotePHIToStack(phi);
-    }
+  void add_exits() {
+    BlockList exits;
     for (BasicBlock* block : blocks_) {
-      for (Instruction* value : SmallVector<Instruction*>(make_pointer_range(*block))) {
-        if (value->isUsedOutsideOfBlock(block)) DemoteRegToStack(*value);
+      for (BasicBlock* next : successors(block)) {
+        if (!blocks_.contains(next) && !isa<UnreachableInst>(next->getTerminator())) exits.insert(next);
+      }
+    }
+    for (BasicBlock* exit : exits) {
+      BlockList sources(pred_begin(exit), pred_end(exit));
+      sources.remove_if([&](BasicBlock* from) { return !blocks_.contains(from); });
+      BasicBlock* leaving = SplitBlockPredecessors(exit, sources.getArrayRef(), "");
+      blocks_.insert(leaving);
+      detours_.push_back({leaving, leaving->splitBasicBlock(leaving->getTerminator())});
+    }
+  }
+
+  // A value passes through a variable of its own, so that it stays in no lane's way elsewhere.
+  void carry_values() {
+    SmallVector<std::pair<Instruction*, SmallVector<Detour>>> crossing;
+    for (BasicBlock* block : blocks_) {
+      for (Instruction& value : *block) {
+        const Blocks live = blocks_entered_live(value);
+        SmallVector<Detour> crossed(
+            make_filter_range(detours_, [&](Detour way) { return live.contains(way.arriving); }));
+        if (!crossed.empty()) crossing.emplace_back(&value, crossed);
+      }
+    }
+    for (const auto& [value, crossed] : crossing) {
+      AllocaInst* carried = variable(value->getType());
+      for (const Detour way : crossed) IRBuilder<>(way.leaving->getTerminator()).CreateStore(value, carried);
+      AllocaInst* current = DemoteRegToStack(*value);
+      for (const Detour way : crossed) {
+        builder_.SetInsertPoint(&way.arriving->front());
+        builder_.CreateStore(builder_.CreateLoad(value->getType(), carried), current);
       }
     }
   }
 
-  void redirect(Instruction* branch, unsigned side, unsigned place) {
-    builder_.SetInsertPoint(new_block(""));
-    builder_.CreateStore(builder_.getInt32(place), place_);
-    builder_.CreateBr(latch_);
-    branch->setSuccessor(side, builder_.GetInsertBlock());
-  }
-
-  void dispatch(ArrayRef<BasicBlock*> targets, unsigned first) {
-    SwitchInst* choice = builder_.CreateSwitch(builder_.CreateLoad(builder_.getInt32Ty(), place_), targets.front());
-    for (const auto& [index, target] : drop_begin(enumerate(targets)))
-      choice->addCase(builder_.getInt32(first + index), target);
-  }
-
-  void connect() {
+  // The places are numbered from 1: first those within the stretch, then its exits.
+  void connect(size_t resumptions) {
+    AllocaInst* place = variable(builder_.getInt32Ty());
+    IRBuilder<>(header_->getSinglePredecessor()->getTerminator()).CreateStore(builder_.getInt32(0), place);
+    BasicBlock *latch = new_block("overtaken"), *again = new_block("again");
+    for (const auto& [index, way] : enumerate(detours_)) {
+      IRBuilder<>(way.leaving->getTerminator()).CreateStore(builder_.getInt32(index + 1), place);
+      way.leaving->getTerminator()->setSuccessor(0, latch);
+    }
+    const auto read_place = [&] { return builder_.CreateLoad(builder_.getInt32Ty(), place); };
+    const auto dispatch = [&](BasicBlock* from, BasicBlock* otherwise, size_t first, size_t end) {
+      builder_.SetInsertPoint(from);
+      SwitchInst* choice = builder_.CreateSwitch(read_place(), otherwise);
+      for (const size_t index : seq(first, end))
+        choice->addCase(builder_.getInt32(index + 1), detours_[index].arriving);
+    };
     header_->getTerminator()->eraseFromParent();
-    builder_.SetInsertPoint(header_);
-    dispatch(resumptions_, 0);
+    dispatch(header_, start_, 0, resumptions);
 
-    BasicBlock* again = new_block("again");
     builder_.SetInsertPoint(again);
-    builder_
-        .CreateCall(declare(*function_.getParent(), Primitive::yield, FunctionType::get(builder_.getVoidTy(), false)))
-        ->setMetadata(overtaken, MDNode::get(function_.getContext(), {}));
+    const FunctionCallee yield =
+        declare(*function_.getParent(), Primitive::yield, FunctionType::get(builder_.getVoidTy(), false));
+    builder_.CreateCall(yield)->setMetadata(overtaken, MDNode::get(function_.getContext(), {}));
     builder_.CreateBr(header_);
 
-    builder_.SetInsertPoint(latch_);
-    if (exits_.empty()) return static_cast<void>(builder_.CreateBr(again));
+    builder_.SetInsertPoint(latch);
+    if (resumptions == detours_.size()) return static_cast<void>(builder_.CreateBr(again));
     BasicBlock* after = new_block("met");
-    Value* place = builder_.CreateLoad(builder_.getInt32Ty(), place_);
-    builder_.CreateCondBr(builder_.CreateICmpULT(place, builder_.getInt32(resumptions_.size())), again, after);
-    builder_.SetInsertPoint(after);
-    dispatch(exits_.getArrayRef(), resumptions_.size());
+    builder_.CreateCondBr(builder_.CreateICmpULE(read_place(), builder_.getInt32(resumptions)), again, after);
+    dispatch(after, detours_[resumptions].arriving, resumptions + 1, detours_.size());
   }
 
   Function& function_;
-  BlockList blocks_, exits_;
+  BlockList blocks_;
   IRBuilder<> builder_;
-  BasicBlock *header_, *start_, *latch_;
-  AllocaInst* place_;
+  BasicBlock *header_, *start_;
   Value* present_ = nullptr;  // The lanes that take part in this trip.
-  SmallVector<BasicBlock*> resumptions_;
-  SmallVector<BasicBlock*> stalls_;  // Each leads to the resumption after that of its index.
+  SmallVector<Detour> detours_;
 };
 
 }  // namespace
@@ -246,7 +278,7 @@ bool let_lanes_overtake(const Shapes& shapes) {
     // Outside a loop, the lanes soon come to the region's end.
     if (structure.loops().getLoopFor(block) == nullptr || none_of(*block, is_bare_yield)) continue;
     if (shapes.within_warp().leader(block)->isEntryBlock()) continue;
-    Rounds(find_stretch(block, shapes)).build();
+    Rounds(find_stretch(block, shapes), structure.loops()).build();
     return true;
   }
   return false;

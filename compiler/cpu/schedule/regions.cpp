@@ -32,19 +32,6 @@ SmallVector<Cut> split_at_barriers(Function& thread) {
   return cuts;
 }
 
-Blocks blocks_entered_live(const Instruction& value) {
-  SetVector<const BasicBlock*> live;
-  const auto add = [&](const BasicBlock* block) {
-    if (block != value.getParent()) live.insert(block);
-  };
-  for (const Use& use : value.uses()) {
-    const auto* phi = dyn_cast<PHINode>(use.getUser());
-    add(phi != nullptr ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent());
-  }
-  for (size_t i = 0; i < live.size(); ++i) for_each(predecessors(live[i]), add);
-  return {live.begin(), live.end()};
-}
-
 SmallVector<Instruction*> values_that_cross(Function& thread, ArrayRef<Cut> cuts) {
   SmallVector<Instruction*> crossing;
   if (cuts.empty()) return crossing;

@@ -122,6 +122,19 @@ class ControlFlow {
     close(joins, mask);
   }
 
+  // What several edges bring to a join's phi, and is known before the lanes part. Those edges need no blend.
+  const Value* usual_value(const PHINode& phi) {
+    const auto [entry, is_new] = usual_values_.try_emplace(&phi);
+    if (!is_new) return entry->second;
+    const Instruction* parting = structure_.source_of(phi.getParent())->getTerminator();
+    SmallPtrSet<const Value*, 8> seen;
+    for (const Value* value : phi.incoming_values()) {
+      if (!isa<UndefValue>(value) && !seen.insert(value).second && structure_.dominators().dominates(value, parting))
+        return entry->second = value;
+    }
+    return nullptr;
+  }
+
   void open(ArrayRef<BasicBlock*> joins) {
     for (const BasicBlock* join : joins) {
       if (divergence_.is_entered_whole(join)) {
@@ -130,7 +143,9 @@ class ControlFlow {
       }
       for (const PHINode& phi : join->phis()) {
         AllocaInst* variable = variables_of(phi).front();
-        builder_.CreateStore(Constant::getNullValue(variable->getAllocatedType()), variable);
+        const Value* usual = usual_value(phi);
+        builder_.CreateStore(
+            usual != nullptr ? widener_.vector(usual) : Constant::getNullValue(variable->getAllocatedType()), variable);
       }
       AllocaInst*& pending = pending_[join];
       if (pending == nullptr) pending = builder_.variable(builder_.widen(builder_.getInt1Ty()));
@@ -256,8 +271,9 @@ class ControlFlow {
     const bool is_partial = structure_.is_join(to) && !divergence_.is_entered_whole(to);
     widener_.mask = from;
     for (const PHINode& phi : to->phis()) {
-      const SmallVector<Value*, 4> parts =
-          widener_.parts(phi.getIncomingValueForBlock(branch.getParent()), widener_.shapes[&phi]);
+      const Value* value = phi.getIncomingValueForBlock(branch.getParent());
+      if (is_partial && value == usual_value(phi)) continue;
+      const SmallVector<Value*, 4> parts = widener_.parts(value, widener_.shapes[&phi]);
       for (const auto& [variable, part] : zip(variables_of(phi), parts)) {
         builder_.CreateStore(
             is_partial && !mask.full ? builder_.blend(mask.lanes, part, builder_.read(variable)) : part, variable);
@@ -293,6 +309,7 @@ class ControlFlow {
 
   void emit_loop(const Loop& loop, Mask mask) {
     const ArrayRef<BasicBlock*> joins = structure_.blocks_after(&loop);
+    widener_.mask = mask;
     open(joins);
     const bool is_uniform = divergence_.is_uniform(&loop);
     LoopLabels labels;
@@ -333,6 +350,7 @@ class ControlFlow {
   unsigned spare_instructions_;  // How much more may be emitted twice.
 
   DenseMap<const PHINode*, SmallVector<AllocaInst*, 4>> variables_;
+  DenseMap<const PHINode*, const Value*> usual_values_;
   DenseMap<const BasicBlock*, AllocaInst*> pending_;  // The lanes that have come to a join.
   DenseMap<const BasicBlock*, BasicBlock*> labels_;   // Of the joins that are entered whole.
   DenseMap<const Loop*, LoopLabels> loops_;
