@@ -33,4 +33,13 @@ Words cccl_flags(const Toolchain& toolchain, const Words& user_flags) {
   return {"-isystem", toolchain.cccl_folder};
 }
 
+void require_target_for_cccl(const KernelOptions& kernels, const CompilerOutcome& outcome) {
+  const size_t error = outcome.messages.find("error: ");
+  if (outcome.status == 0 || error == std::string::npos || std::stoi(cuda_arch(kernels)) < 900) return;
+  const size_t line = outcome.messages.rfind('\n', error) + 1;
+  for (const char* folder : {"/cub/", "/thrust/", "/cuda/__", "/cuda/std/", "/cccl/cuda/"}) {
+    if (outcome.messages.find(folder, line) < error) throw TargetTooNew();
+  }
+}
+
 }  // namespace lockstep::detail::driver

@@ -1,7 +1,8 @@
-// Which copy of Thrust, CUB and libcu++ a file gets.
+// Which copy of Thrust, CUB and libcu++ a file gets, and for which target.
 #pragma once
 
-#include "toolchain.hpp"
+#include "compile.hpp"
+#include "not_offered.hpp"
 
 namespace lockstep::detail::driver {
 
@@ -13,5 +14,11 @@ bool has_cccl_3(const Toolchain& toolchain);
 
 // Flags for the install's copy, to go after the user's. There are none if those name a copy themselves.
 Words cccl_flags(const Toolchain& toolchain, const Words& user_flags);
+
+// For targets from sm_90 on, CCCL uses clusters and bulk copies in places, which omp does not offer.
+struct TargetTooNew {};
+
+// Throws TargetTooNew if the target is such a one, and the compiler's first error lies in CCCL.
+void require_target_for_cccl(const KernelOptions& kernels, const CompilerOutcome& outcome);
 
 }  // namespace lockstep::detail::driver

@@ -115,9 +115,7 @@ Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool 
   return flags;
 }
 
-}  // namespace
-
-void compile_for_host(const Toolchain& toolchain, const Compilation& compilation) {
+void compile_for_target(const Toolchain& toolchain, const Compilation& compilation) {
   const KernelOptions& kernels = compilation.kernels;
   const TemporaryFolder folder;
   const std::optional<std::string> fibers = reason_for_fibers(toolchain, kernels);
@@ -163,11 +161,28 @@ void compile_for_host(const Toolchain& toolchain, const Compilation& compilation
   compile_sides(toolchain, compilation, host, device);
   if (compilation.preprocess_only) return;
 
-  run_compiler(toolchain, clang + toolchain.header_flags + architecture + without_forced_headers(flags) + contraction +
-                              optimisation + pass_flags(toolchain, kernels, fibers.has_value(), host, device) +
-                              Words{"-w", "-include", "lockstep/backend/object.hpp", "-c", "-x", "c++", "/dev/null",
-                                    "-o", compilation.output});
+  const CompilerOutcome outcome = try_compiler(
+      clang + toolchain.header_flags + architecture + without_forced_headers(flags) + contraction + optimisation +
+      pass_flags(toolchain, kernels, fibers.has_value(), host, device) +
+      Words{"-w", "-include", "lockstep/backend/object.hpp", "-c", "-x", "c++", "/dev/null", "-o", compilation.output});
+  require_target_for_cccl(kernels, outcome);
+  pass_on(toolchain, outcome);
   if (kernels.checks) redirect_calls(compilation.output);
+}
+
+}  // namespace
+
+void compile_for_host(const Toolchain& toolchain, const Compilation& compilation) {
+  try {
+    compile_for_target(toolchain, compilation);
+  } catch (const TargetTooNew&) {
+    Compilation older = compilation;
+    older.kernels.capabilities = {80};
+    compile_for_target(toolchain, older);
+    if (contains(compilation.flags, "-w")) return;
+    std::cerr << compilation.source << ": note: compiled with __CUDA_ARCH__ 800, since for "
+              << cuda_arch(compilation.kernels) << " CCCL uses what the omp backend does not offer\n";
+  }
 }
 
 }  // namespace lockstep::detail::driver

@@ -3,6 +3,7 @@
 #include <future>
 #include <utility>
 
+#include "cccl.hpp"
 #include "not_offered.hpp"
 
 namespace lockstep::detail::driver {
@@ -38,8 +39,11 @@ void compile_sides(const Toolchain& toolchain, const Compilation& compilation, c
   auto device_outcome = std::async(std::launch::async, [&] {
     return compile_side(toolchain, compilation, device, device_dependencies, device.module);
   });
-  pass_on(toolchain, compile_side(toolchain, compilation, host, compilation.dependency_flags, compilation.output));
-  pass_on(toolchain, device_outcome.get());
+  const CompilerOutcome outcomes[] = {
+      compile_side(toolchain, compilation, host, compilation.dependency_flags, compilation.output),
+      device_outcome.get()};
+  for (const CompilerOutcome& outcome : outcomes) require_target_for_cccl(compilation.kernels, outcome);
+  for (const CompilerOutcome& outcome : outcomes) pass_on(toolchain, outcome);
   std::error_code error;
   if (std::filesystem::is_regular_file(rules, error)) write_file(rules, read_file(rules) + read_file(device_rules));
 }

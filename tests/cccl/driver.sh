@@ -43,6 +43,19 @@ int main() {
 SOURCE
 succeeds "$compiler" "${flags[@]}" -rdc=true --engine=fibers -run separate.cu
 
+# CCCL 3 has bulk copies here for sm_90.
+cat >newer.cu <<'SOURCE'
+#include <thrust/device_vector.h>
+#include <thrust/transform.h>
+int main() {
+  thrust::device_vector<int> values(1000, 3);
+  thrust::transform(values.begin(), values.end(), values.begin(), thrust::negate<int>());
+  return values[999] != -3;
+}
+SOURCE
+succeeds "$compiler" "${flags[@]}" -arch=sm_90 --engine=fibers -run newer.cu
+if [[ $version == 3.* ]]; then says "newer.cu: note: compiled with __CUDA_ARCH__ 800"; fi
+
 echo '#include <thrust/absent.h>' >absent.cpp
 fails "$compiler" "${flags[@]}" -c absent.cpp
 says "thrust/absent.h"
