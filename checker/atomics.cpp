@@ -135,6 +135,17 @@ void narrow_scope(const void* address) {
   if (watching != nullptr) watching->narrowed = address;
 }
 
+// To the checker, a named barrier is a word that each thread releases, and that those who wait there acquire.
+void arrive_at_named_barrier(unsigned number) {
+  if (watching == nullptr) return;
+  fence(*watching, false);
+  release(*watching, named_barriers::identity(number));
+}
+
+void pass_named_barrier(unsigned number) {
+  if (watching != nullptr) acquire(*watching, named_barriers::identity(number));
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define LOCKSTEP_HOOK(name) lockstep_checked___tsan_##name
 
@@ -197,21 +208,6 @@ LOCKSTEP_ATOMICS(16, uint16_t)
 LOCKSTEP_ATOMICS(32, uint32_t)
 LOCKSTEP_ATOMICS(64, uint64_t)
 LOCKSTEP_SWAPS(128, __uint128_t)
-
-// To the checker, a named barrier is a word that each warp releases, and each thread that waits there acquires.
-unsigned lockstep_checked_lockstep_arrive(unsigned number, unsigned threads, unsigned warp, unsigned votes) {
-  if (watching != nullptr) {
-    fence(*watching, false);
-    release(*watching, named_barriers::identity(number));
-  }
-  return named_barriers::arrive(number, threads, warp, votes);
-}
-
-int lockstep_checked_lockstep_votes_at(unsigned number, unsigned phase) {
-  const int votes = named_barriers::votes_at(number, phase);
-  if (watching != nullptr && votes >= 0) acquire(*watching, named_barriers::identity(number));
-  return votes;
-}
 
 // A thread may also wait while it changes a counter.
 void lockstep_checked_lockstep_poll(uint64_t /*seen*/) {

@@ -15,8 +15,7 @@ bool has_checked_form(const std::string& symbol) {
          contains(split("__ubsan_handle_type_mismatch_v1 lockstep_barrier lockstep_yield lockstep_poll lockstep_ballot "
                         "lockstep_read_lane lockstep_synchronize lockstep_active_lanes lockstep_meet_other_blocks "
                         "lockstep_dynamic_shared lockstep_shared lockstep_shared_offset lockstep_shared_address "
-                        "lockstep_arrive lockstep_votes_at memcpy memmove memset memcmp malloc free _Znwm _Znam _ZdlPv "
-                        "_ZdlPvm "
+                        "memcpy memmove memset memcmp malloc free _Znwm _Znam _ZdlPv _ZdlPvm "
                         "_ZdaPv _ZdaPvm fread fwrite sincos sincosf modf modff frexp frexpf remquo remquof",
                         " "),
                   symbol);

@@ -39,7 +39,8 @@ bool suits_host(const GCCAsmStmt& statement, const ASTContext& context) {
   SmallVector<TargetInfo::ConstraintInfo> outputs;
   for (unsigned i = 0; i < statement.getNumOutputs(); ++i) {
     outputs.emplace_back(statement.getOutputConstraint(i), statement.getOutputName(i));
-    if (!host.validateOutputConstraint(outputs.back())) return false;
+    // For x86, clang takes PTX's "+f" for the x87's stack, and then crashes.
+    if (!host.validateOutputConstraint(outputs.back()) || statement.getOutputConstraint(i) == "+f") return false;
   }
   for (unsigned i = 0; i < statement.getNumInputs(); ++i) {
     TargetInfo::ConstraintInfo input(statement.getInputConstraint(i), statement.getInputName(i));
@@ -79,9 +80,24 @@ Stmt* respelled(const GCCAsmStmt& old, std::string text, ArrayRef<AsmOperand> op
                                   clobbers.data(), 0, old.getRParenLoc());
 }
 
+std::optional<std::string> letters_of(const Expr& array) {
+  if (const auto* literal = dyn_cast<StringLiteral>(&array)) return literal->getBytes().str();
+  const auto* variable = dyn_cast_or_null<VarDecl>(array.getReferencedDeclOfCallee());
+  if (variable == nullptr || variable->getAnyInitializer(variable) == nullptr) return std::nullopt;
+  const APValue* value = variable->evaluateValue();
+  if (value == nullptr || !value->isArray()) return std::nullopt;
+  std::string letters;
+  for (unsigned i = 0; i < value->getArrayInitializedElts(); ++i) {
+    const APValue& letter = value->getArrayInitializedElt(i);
+    if (!letter.isInt() || letter.getInt().isZero()) break;
+    letters += static_cast<char>(letter.getInt().getExtValue());
+  }
+  return letters;
+}
+
 // What an operand adds to the text itself: the digits of a constant, or the letters of a string.
 std::optional<std::string> spelling_of(const AsmOperand& operand, ASTContext& context) {
-  if (operand.constraint == "C") return operand.value->IgnoreParenImpCasts()->tryEvaluateString(context);
+  if (operand.constraint == "C") return letters_of(*operand.value->IgnoreParenImpCasts());
   Expr::EvalResult result;
   if (operand.constraint != "n" || !operand.value->EvaluateAsInt(result, context)) return std::nullopt;
   return llvm::toString(result.Val.getInt(), 10);

@@ -126,7 +126,7 @@ void read_inline_assembly(Module& device, Target& target) {
   for (Function& function : device) {
     const SmallVector<CallInst*> calls = assemblies.calls_in(function);
     if (calls.empty()) continue;
-    Names names(function, assemblies.statements_in(function));
+    Names names(function, target, assemblies.statements_in(function));
     std::string labelled;
     for (CallInst* call : calls) {
       const Assembly& assembly = *assemblies.of(*call);

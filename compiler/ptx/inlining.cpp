@@ -31,7 +31,7 @@ bool defines(const Statement& statement, StringRef name) {
 
 class OpenFunctions {
  public:
-  OpenFunctions(Module& device, Target& target, Assemblies& assemblies) : target_(target), assemblies_(assemblies) {
+  OpenFunctions(Module& device, Target& target, Assemblies& assemblies) : device_(device), target_(target), assemblies_(assemblies) {
     for (Function& function : device) {
       for (const std::string& name : missing_names(assemblies.statements_in(function))) travelling_.insert(name);
     }
@@ -84,7 +84,7 @@ class OpenFunctions {
     std::vector<std::string> missing;
     for (const StringRef name : used.keys()) {
       const bool is_given = name == "_" || name == "WARP_SZ" || (name[0] == '%' && isDigit(name[1])) ||
-                            special_register(target_, name) != nullptr;
+                            special_register(target_, name) != nullptr || device_.getNamedGlobal(name) != nullptr;
       if (!is_given && none_of(statements, [&](const Statement* each) { return defines(*each, name); })) {
         missing.push_back(name.str());
       }
@@ -134,6 +134,7 @@ class OpenFunctions {
     return sources;
   }
 
+  const Module& device_;
   Target& target_;
   Assemblies& assemblies_;
   StringSet<> travelling_;  // The names that a function uses and does not define.

@@ -8,8 +8,8 @@ bool declares(const Declaration& declaration, StringRef name) {
   return name.consume_front(declaration.name) && !name.getAsInteger(10, index) && index < *declaration.range;
 }
 
-Names::Names(Function& function, ArrayRef<const Statement*> statements)
-    : function_(function), scopes_(1), current_(&scopes_.front()) {
+Names::Names(Function& function, Target& target, ArrayRef<const Statement*> statements)
+    : function_(function), target_(target), scopes_(1), current_(&scopes_.front()) {
   Braces* scope = current_;
   for (const Statement* statement : statements) {
     if (statement->kind == Statement::open_scope) {
@@ -29,19 +29,41 @@ void Names::pass(const Statement& statement) {
   for (const Declaration& declaration : statement.declarations) current_->declared.push_back({&declaration, {}});
 }
 
-Register Names::find_register(StringRef name) {
-  if (operands_.contains(name)) return operands_[name];
+Names::Declared* Names::find_declared(StringRef name) {
   for (Braces* scope = current_; scope != nullptr; scope = scope->outer) {
-    for (auto& [declaration, registers] : reverse(scope->declared)) {
-      if (!declares(*declaration, name)) continue;
-      Register& found = registers[name];
-      while (found.size() < declaration->elements) {
-        found.push_back(make_variable(declaration->type.in_ir(function_.getContext())));
-      }
-      return found;
+    for (Declared& declared : reverse(scope->declared)) {
+      if (declares(*declared.declaration, name)) return &declared;
     }
   }
-  return {};
+  return nullptr;
+}
+
+Register Names::find_register(StringRef name) {
+  if (operands_.contains(name)) return operands_[name];
+  Declared* declared = find_declared(name);
+  if (declared == nullptr || declared->declaration->space) return {};
+  Register& found = declared->registers[name];
+  while (found.size() < declared->declaration->elements) {
+    found.push_back(make_variable(declared->declaration->type.in_ir(function_.getContext())));
+  }
+  return found;
+}
+
+std::optional<Symbol> Names::find_symbol(IRBuilder<>& ir, StringRef name) {
+  Declared* declared = find_declared(name);
+  if (declared == nullptr) return target_.find_symbol(ir, name);
+  const Declaration& source = *declared->declaration;
+  if (!source.space) return std::nullopt;
+  if (source.space == Space::shared) {
+    if (declared->shared.empty()) declared->shared = target_.add_shared_variable(name, source.bytes, source.alignment);
+    return target_.find_symbol(ir, declared->shared);
+  }
+  if (declared->local == nullptr) {
+    BasicBlock& entry = function_.getEntryBlock();
+    declared->local = IRBuilder<>(&entry, entry.begin()).CreateAlloca(ArrayType::get(ir.getInt8Ty(), source.bytes));
+    declared->local->setAlignment(source.alignment);
+  }
+  return Symbol{Space::local, declared->local};
 }
 
 BasicBlock* Names::find_label(StringRef name) const {

@@ -1,4 +1,4 @@
-// The registers and labels of one function, in their scopes.
+// The registers, variables and labels of one function, in their scopes.
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "syntax.hpp"
+#include "target.hpp"
 
 namespace lockstep::detail::ptx {
 
@@ -18,7 +19,7 @@ bool declares(const Declaration& declaration, StringRef name);
 class Names {
  public:
   // Takes all of the function's statements, since a branch may come before its label.
-  Names(Function& function, ArrayRef<const Statement*> statements);
+  Names(Function& function, Target& target, ArrayRef<const Statement*> statements);
 
   // To be called for each of those in turn, before it is lowered.
   void pass(const Statement& statement);
@@ -29,6 +30,7 @@ class Names {
 
   // Empty, or null, if there is none.
   Register find_register(StringRef name);
+  std::optional<Symbol> find_symbol(IRBuilder<>& ir, StringRef name);
   BasicBlock* find_label(StringRef name) const;
 
   AllocaInst* carry();
@@ -40,6 +42,8 @@ class Names {
   struct Declared {
     const Declaration* declaration;
     StringMap<Register> registers;  // A range's are made when they are first used.
+    AllocaInst* local = nullptr;
+    std::string shared = {};
   };
   struct Braces {
     Braces* outer = nullptr;
@@ -47,7 +51,10 @@ class Names {
     std::vector<Declared> declared;
   };
 
+  Declared* find_declared(StringRef name);
+
   Function& function_;
+  Target& target_;
   std::deque<Braces> scopes_;  // In the order in which they open.
   Braces* current_;
   size_t opened_ = 0;

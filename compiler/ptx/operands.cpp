@@ -32,6 +32,9 @@ Type* Step::register_type(const Operand& operand) {
 
 Value* Step::read_name(const Operand& operand, DataType type) {
   if (AllocaInst* variable = find_variable(operand)) return ir.CreateLoad(variable->getAllocatedType(), variable);
+  if (const std::optional<Symbol> symbol = names.find_symbol(ir, operand.text)) {
+    return target.from_generic(ir, symbol->space, symbol->pointer);
+  }
   if (operand.text == "WARP_SZ") return ir.getInt32(32);
   const Function* special = special_register(target, operand.text);
   const size_t axis = component_of(operand.selector);
@@ -39,7 +42,7 @@ Value* Step::read_name(const Operand& operand, DataType type) {
   if (special != nullptr && special->arg_empty() && operand.selector.empty()) return call(function);
   if (special != nullptr && !special->arg_empty() && axis < 4) return call(function, ir.getInt32(axis));
   fail("'" + operand.text + (operand.selector.empty() ? "" : ".") + operand.selector +
-       "' is no operand, declared register, or special register on offer");
+       "' is no operand, declared name, or special register on offer");
   return ir.getIntN(type.width(), 0);
 }
 
@@ -149,7 +152,9 @@ Value* Step::read_address(const Operand& operand, Space space) {
     Value* offset = read(operand.parts[1], {DataType::signed_integer, 64});
     return ir.CreatePtrAdd(read_address(operand.parts[0], space), operand.text == "-" ? ir.CreateNeg(offset) : offset);
   }
-  return target.to_generic(ir, space, operand.kind == Operand::name ? read_name(operand, b64) : read(operand, b64));
+  if (operand.kind != Operand::name) return target.to_generic(ir, space, read(operand, b64));
+  const std::optional<Symbol> symbol = names.find_symbol(ir, operand.text);
+  return symbol ? symbol->pointer : target.to_generic(ir, space, read_name(operand, b64));
 }
 
 Value* Step::pointer(unsigned index, Space space) {

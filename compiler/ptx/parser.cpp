@@ -10,6 +10,8 @@ namespace {
 // Bounds the depth of every recursion over an operand.
 constexpr unsigned most_terms = 500;
 
+constexpr uint64_t largest_count = 1 << 20;
+
 // Zero for a token that is no binary operator.
 unsigned precedence(StringRef token) {
   if (token == "*" || token == "/") return 6;
@@ -119,23 +121,51 @@ class Parser {
     return {all.begin(), all.end()};
   }
 
+  // Of registers, elements or bytes.
+  uint64_t count() {
+    uint64_t value = 0;
+    if (next().spelling.getAsInteger(0, value) || value > largest_count) fail_for_lack("a count of at most 2^20");
+    take();
+    return value;
+  }
+
+  // What a directive says of all its names.
+  Declaration attributes() {
+    std::vector<std::string> words = modifiers("");
+    const std::string directive = words.empty() ? "" : words[0];
+    Declaration common;
+    if (directive == "shared" || directive == "local") {
+      common.space = directive == "shared" ? Space::shared : Space::local;
+    } else if (directive != "reg") {
+      fail("the PTX directive '." + directive + "' is not offered");
+      return common;
+    }
+    if (words.back() == "align") {
+      words.pop_back();
+      common.alignment = Align(PowerOf2Ceil(std::max<uint64_t>(count(), 1)));
+      append_range(words, modifiers(""));
+    }
+    common.elements = is_contained(words, "v2") ? 2 : is_contained(words, "v4") ? 4 : 1;
+    const std::optional<DataType> type = type_named(words.back());
+    if (!type || words.size() != (common.elements > 1 ? 3 : 2)) fail_for_lack("one type in the declaration");
+    common.type = type.value_or(b32);
+    common.bytes = divideCeil(common.type.width() * common.elements, 8);
+    common.alignment = std::max(common.alignment, Align(common.bytes));
+    return common;
+  }
+
   void directive(Statement& read) {
     read.kind = Statement::declaration;
-    const std::vector<std::string> words = modifiers("");
-    if (words.empty() || words[0] != "reg") {
-      return fail("the PTX directive '." + (words.empty() ? "" : words[0]) + "' is not offered");
-    }
-    const unsigned elements = is_contained(words, "v2") ? 2 : is_contained(words, "v4") ? 4 : 1;
-    const std::optional<DataType> type = type_named(words.back());
-    if (!type || words.size() != (elements > 1 ? 3 : 2)) return fail_for_lack("one type for the register");
+    const Declaration common = attributes();
     do {
-      Declaration declared{word("a register's name").str(), *type, elements, std::nullopt};
-      if (accept("<")) {
-        if (next().spelling.getAsInteger(10, declared.range.emplace())) fail_for_lack("a number of registers");
-        take();
-        expect(">");
+      Declaration& declared = read.declarations.emplace_back(common);
+      declared.name = word("a name");
+      if (!common.space && accept("<")) declared.range = count(), expect(">");
+      while (common.space && accept("[")) {
+        declared.bytes *= count();
+        if (declared.bytes > largest_count) fail("a PTX variable has more than 2^20 bytes");
+        expect("]");
       }
-      read.declarations.push_back(declared);
     } while (accept(","));
   }
 

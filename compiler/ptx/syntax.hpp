@@ -18,12 +18,15 @@ struct Operand {
   std::vector<Operand> parts;  // A list's elements, what stands in an address's brackets, or an operator's operands.
 };
 
-// One name of a .reg directive.
+// One name of a .reg, .shared or .local directive.
 struct Declaration {
   std::string name;
-  DataType type;
+  DataType type = b32;
   unsigned elements = 1;          // Of a vector.
   std::optional<uint64_t> range;  // `name<4>` declares name0 to name3.
+  std::optional<Space> space;     // None for a register.
+  uint64_t bytes = 0;             // In that space.
+  Align alignment;
 };
 
 struct Statement {

@@ -7,6 +7,12 @@ namespace lockstep::detail::ptx {
 
 enum class Scope { block, device, system };
 
+// A variable in memory.
+struct Symbol {
+  Space space;
+  Value* pointer;  // A generic one.
+};
+
 class Target {
  public:
   virtual ~Target() = default;
@@ -18,6 +24,11 @@ class Target {
   // An address within a space is an integer, unless a pointer of the program's was given for it.
   virtual Value* to_generic(IRBuilder<>& ir, Space space, Value* address) = 0;
   virtual Value* from_generic(IRBuilder<>& ir, Space space, Value* pointer) = 0;
+
+  // The program's variable that has this name for the linker.
+  virtual std::optional<Symbol> find_symbol(IRBuilder<>& ir, StringRef name) = 0;
+  // Gives its name for find_symbol.
+  virtual std::string add_shared_variable(StringRef name, uint64_t bytes, Align alignment) = 0;
 
   virtual SyncScope::ID fence_scope(Scope scope) = 0;
 

@@ -1,7 +1,7 @@
 // The macros by which programs and build systems know nvcc. The includer defines CUDART_VERSION.
 #pragma once
 
-// Tells this from the real nvcc, which alone takes PTX.
+// Tells this from the real nvcc.
 #define __LOCKSTEP_NVCC__ 1
 
 #ifndef __NVCC__

@@ -14,6 +14,9 @@ void narrow_scope(const void* address);
 // The block's barrier, for threads that may come to it at different places in the code.
 unsigned barrier_at_any_place(bool vote);
 
+void arrive_at_named_barrier(unsigned number);
+void pass_named_barrier(unsigned number);
+
 struct Worker;
 Worker* pause();
 void resume(Worker* worker);

@@ -11,15 +11,16 @@ namespace named_barriers {
 // An engine sets this when it begins a block.
 extern LOCKSTEP_PER_WORKER bool are_stale;
 
-// One lane calls this for its warp, which counts as 32 threads. A phase ends when `threads` have come, or else every
-// warp that has not ended. Gives the phase that the warp is part of.
-unsigned arrive(unsigned number, unsigned threads, unsigned warp, unsigned votes) LOCKSTEP_NAMED(arrive);
+// A warp counts as 32 threads once each of its lanes has come or ended. The barrier opens when `threads` have come, or
+// else every warp that has not ended.
+void arrive(unsigned number, unsigned threads, unsigned thread, bool waits, bool vote) LOCKSTEP_NAMED(arrive);
 
-// The sum of that phase's votes, or -1 until it has ended.
-int votes_at(unsigned number, unsigned phase) LOCKSTEP_NAMED(votes_at) __attribute__((pure));
+// How often a barrier has opened for the waiting warp, and the sum of the votes at the last.
+unsigned openings(unsigned warp) LOCKSTEP_NAMED(openings) __attribute__((pure));
+unsigned votes(unsigned warp) LOCKSTEP_NAMED(votes) __attribute__((pure));
 
-// In a kernel that uses these barriers, each thread calls this last.
-void leave(unsigned warp) LOCKSTEP_NAMED(leave);
+// In a kernel that waits at these barriers, each thread calls this last.
+void leave(unsigned thread) LOCKSTEP_NAMED(leave);
 
 const void* identity(unsigned number);
 

@@ -48,25 +48,23 @@ LOCKSTEP_PTX(unsigned, synchronize_block, bool vote) {
   return barrier(vote);
 }
 
-// A warp first gathers its lanes that have not ended. Gives the barrier's phase.
-__device__ inline unsigned arrive(unsigned number, unsigned threads, bool vote) {
-  __syncwarp();
-  const unsigned first = __builtin_ctz(warp::ballot(~0U, true)), votes = __popc(warp::ballot(~0U, vote));
-  const unsigned phase = warp::lane() == first ? named_barriers::arrive(number, threads, register_warpid(), votes) : 0;
-  return warp::read_lane(~0U, phase, first);
+__device__ inline void arrive(unsigned number, unsigned threads, bool waits, bool vote) {
+  LOCKSTEP_IF_CHECKED(checker::arrive_at_named_barrier(number);)
+  named_barriers::arrive(number, threads, thread_number(), waits, vote);
 }
 
-LOCKSTEP_PTX(void, arrive_at_barrier, unsigned number, unsigned threads) { arrive(number, threads, false); }
+LOCKSTEP_PTX(void, arrive_at_barrier, unsigned number, unsigned threads) { arrive(number, threads, false, false); }
 LOCKSTEP_PTX(unsigned, wait_at_barrier, unsigned number, unsigned threads, bool vote) {
-  const unsigned phase = arrive(number, threads, vote);
-  int votes = 0;
-  while ((votes = named_barriers::votes_at(number, phase)) < 0) yield();
-  return votes;
+  const unsigned own_warp = register_warpid(), before = named_barriers::openings(own_warp);
+  arrive(number, threads, true, vote);
+  while (named_barriers::openings(own_warp) == before) yield();
+  LOCKSTEP_IF_CHECKED(checker::pass_named_barrier(number);)
+  return named_barriers::votes(own_warp);
 }
 LOCKSTEP_PTX(unsigned, wait_with_block, unsigned number, bool vote) {
   return number == 0 ? synchronize_block(vote) : wait_at_barrier(number, blockDim.x * blockDim.y * blockDim.z, vote);
 }
-LOCKSTEP_PTX(void, leave_barriers, void) { named_barriers::leave(register_warpid()); }
+LOCKSTEP_PTX(void, leave_barriers, void) { named_barriers::leave(thread_number()); }
 
 }  // namespace ptx
 }  // namespace detail

@@ -1,5 +1,4 @@
 // The CPU as the PTX reader's target.
-#include <llvm/Support/Process.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
@@ -29,6 +28,23 @@ class PtxOnCpu final : public ptx::Target {
 
   Value* from_generic(IRBuilder<>& ir, ptx::Space space, Value* pointer) override {
     return space == ptx::Space::shared ? ptx::call_library(ir, *this, "shared_offset", pointer) : pointer;
+  }
+
+  std::optional<ptx::Symbol> find_symbol(IRBuilder<>& ir, StringRef name) override {
+    GlobalVariable* variable = device_.getNamedGlobal(name);
+    if (variable == nullptr || !variable->hasAttribute(marks::device)) return std::nullopt;
+    if (variable->isThreadLocal()) return ptx::Symbol{ptx::Space::shared, ir.CreateThreadLocalAddress(variable)};
+    return ptx::Symbol{ptx::Space::global, variable};
+  }
+
+  // As the front end leaves a __shared__ variable.
+  std::string add_shared_variable(StringRef name, uint64_t bytes, Align alignment) override {
+    Type* type = ArrayType::get(Type::getInt8Ty(device_.getContext()), bytes);
+    auto* variable = new GlobalVariable(device_, type, false, GlobalValue::InternalLinkage, Constant::getNullValue(type), name + ".ptx");
+    variable->setThreadLocal(true);
+    variable->setAlignment(alignment);
+    variable->addAttribute(marks::device);
+    return variable->getName().str();
   }
 
   // A block's threads share one worker.
@@ -78,9 +94,9 @@ void report_refused_ptx(const Module& object) {
   const std::vector<std::string> messages = ptx::remaining_refusals(object);
   if (messages.empty()) return;
   for (const std::string& message : messages) errs() << message << '\n';
-  // That removes the unfinished object.
+  // That removes the unfinished object. clang would take any gentler exit for a crash.
   sys::RunInterruptHandlers();
-  sys::Process::Exit(1);
+  std::_Exit(1);
 }
 
 }  // namespace lockstep::detail::lower

@@ -56,6 +56,7 @@ const Form atomic_table[] = {
     {"red relaxed|release? <scope>? global|<shared>? add noftz L2::cache_hint? <half>", "[a] b policy?", update},
     {"fence sc|acq_rel|acquire|release? <scope>", "", make_fence},
     {"membar cta|gl|sys", "", make_fence},
+    {"fence|membar proxy alias", "", make_fence},
 };
 
 }  // namespace

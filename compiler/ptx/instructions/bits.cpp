@@ -30,6 +30,9 @@ void look_up_logic(Step& s) {
       outcomes[i] = blend(s, s[input], outcomes[2 * i + 1], outcomes[2 * i]);
     outcomes.resize(outcomes.size() / 2);
   }
+  Value* is_set = s.ir.CreateIsNotNull(outcomes[0]);
+  if (s.size() == 6)
+    s.write_second(s.ir.CreateBinOp(s.has("or") ? Instruction::Or : Instruction::And, is_set, s.read(5, pred)));
   s.write(outcomes[0]);
 }
 
@@ -101,6 +104,7 @@ const Form bit_table[] = {
     {"not <bits>|pred", "d a", [](Step& s) { s.write(s.ir.CreateNot(s[1])); }},
     {"cnot <bits>", "d a", [](Step& s) { s.write(s.ir.CreateIsNull(s[1])); }},
     {"lop3 b32", "d a b c table", look_up_logic},
+    {"lop3 and|or b32", "d|p a b c table q", look_up_logic},
     {"shl <bits>", "d a b", [](Step& s) { s.write(shift(s, Instruction::Shl, s[1], s.word(2))); }},
     {"shr <bits>|<int>", "d a b", [](Step& s) { s.write(shift_right(s, s[1], s.word(2), s.type().is_signed())); }},
     {"shf l|r clamp|wrap b32", "d a b c", funnel_shift},

@@ -32,7 +32,11 @@ void real_to_integer(Step& s) {
   if (rounding_of(s) != Rounding::zero) real = to_whole(s, real);
   Value* whole = s.ir.CreateIntrinsic(to.is_signed() ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
                                       {s.ir.getIntNTy(std::max(to.bits, 32U)), real->getType()}, {real});
-  s.write(clamp_integer(s, whole, to.is_signed()));
+  whole = clamp_integer(s, whole, to.is_signed());
+  if (to.bits < 32 && s.source_type().bits == 64) {
+    whole = s.ir.CreateSelect(s.ir.CreateFCmpUNO(real, real), s.ir.getInt(APInt::getSignMask(to.bits)), whole);
+  }
+  s.write(whole);
 }
 
 void integer_to_real(Step& s) {
@@ -51,7 +55,30 @@ void integer_to_real(Step& s) {
   s.write(finish_real(s, real, to));
 }
 
-void real_to_real(Step& s) { s.write(finish_real(s, read_real(s, 1, s.source_type()), s.type())); }
+// From a double, a NaN keeps its sign and the top of its fraction.
+Value* narrow_nan(Step& s, Value* real, DataType to) {
+  const unsigned fraction_bits = APFloat::semanticsPrecision(format_of(to)) - 1;
+  Value* bits = s.ir.CreateBitCast(real, s.ir.getInt64Ty());
+  Value* sign = s.ir.CreateAnd(field(s, bits, 48, 16), 0x8000);
+  Value* fraction = resize(s, field(s, bits, 52 - fraction_bits, fraction_bits), 16);
+  return s.ir.CreateOr({sign, fraction, s.ir.getInt(APFloat::getQNaN(format_of(to)).bitcastToAPInt())});
+}
+
+void real_to_real(Step& s) {
+  const DataType to = s.type(), from = s.source_type();
+  Value* real = read_real(s, 1, from);
+  // These only move bits, a NaN's too.
+  const bool is_plain = to.bits == 32 && (from.bits == 32 || from.kind == DataType::bfloat);
+  if (is_plain && !s.has("ftz") && !s.has("sat")) return s.write(real);
+  Value* result = finish_real(s, real, to);
+  if (from.bits == 64 && to.bits == 32 && s.has("ftz")) {
+    result = flush_if_tiny(s, result, s.ir.CreateFAdd(real, real), to);
+  }
+  if (from.bits == 64 && to.bits == 16 && !s.has("sat")) {
+    result = s.ir.CreateSelect(s.ir.CreateFCmpUNO(real, real), narrow_nan(s, real, to), result);
+  }
+  s.write(result);
+}
 
 void round_to_whole(Step& s) { s.write(finish_real(s, to_whole(s, read_real(s, 1, s.source_type())), s.type())); }
 
@@ -63,8 +90,12 @@ void reals_to_pair(Step& s) {
 // Ten bits of fraction, with ties away from zero.
 void to_tensor_float(Step& s) {
   Value* bits = s.word(1);
-  Value* rounded = s.ir.CreateAnd(s.ir.CreateAdd(bits, like(bits, 0x1000)), like(bits, ~0x1fff));
-  s.write(s.ir.CreateSelect(s.ir.createIsFPClass(s[1], fcFinite), rounded, s.ir.CreateAnd(bits, like(bits, ~0x1fff))));
+  Value* raised =
+      s.ir.CreateSelect(s.ir.createIsFPClass(s[1], fcFinite), s.ir.CreateAdd(bits, like(bits, 0x1000)), bits);
+  Value* rounded = s.ir.CreateAnd(raised, like(bits, ~0x1fff));
+  if (!s.has("satfinite")) return s.write(rounded);
+  Value* is_finite = s.ir.createIsFPClass(s.ir.CreateBitCast(rounded, s.ir.getFloatTy()), fcFinite);
+  s.write(s.ir.CreateSelect(is_finite, rounded, s.ir.CreateSub(rounded, like(bits, 0x2000))));
 }
 
 // The first of two floats goes to the upper byte.
@@ -94,13 +125,13 @@ const Form conversion_table[] = {
     {"cvt sat? <whole> <whole>", "d a", integer_to_integer},
     {"cvt <integral> ftz? sat? <whole> f16|bf16|f32|f64", "d a", real_to_integer},
     {"cvt <round> ftz? sat? f16|bf16|f32|f64 <whole>", "d a", integer_to_real},
-    {"cvt <round>? ftz? sat|relu? f16|bf16|f32|f64 f16|bf16|f32|f64", "d a", real_to_real},
+    {"cvt <round>? ftz? sat|relu? satfinite? f16|bf16|f32|f64 f16|bf16|f32|f64", "d a", real_to_real},
     {"cvt <integral> ftz? sat? f16|bf16|f32|f64 f16|bf16|f32|f64", "d a", round_to_whole},
-    {"cvt rn|rz relu? f16x2|bf16x2 f32", "d a b", reals_to_pair},
+    {"cvt rn|rz relu? satfinite? f16x2|bf16x2 f32", "d a b", reals_to_pair},
     {"cvt rn satfinite relu? e4m3x2|e5m2x2 f32", "d a b", convert_eight_bits},
     {"cvt rn satfinite relu? e4m3x2|e5m2x2 f16x2", "d a", convert_eight_bits},
     {"cvt rn relu? f16x2 e4m3x2|e5m2x2", "d a", convert_eight_bits},
-    {"cvt rna tf32 f32", "d a", to_tensor_float},
+    {"cvt rna satfinite? tf32 f32", "d a", to_tensor_float},
     {"cvt pack sat u16|s16 s32", "d a b", pack_integers},
     {"cvt pack sat u8|s8|u4|s4|u2|s2 s32 b32", "d a b c", pack_integers},
 };

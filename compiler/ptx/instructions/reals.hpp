@@ -23,4 +23,12 @@ Value* read_real(Step& s, unsigned index, DataType type, unsigned element = 0);
 // Makes an element of the result of a float or a double, with the instruction's rounding, .ftz, .sat and .relu.
 Value* finish_real(Step& s, Value* value, DataType type);
 
+bool flushes(const Step& s, DataType type);
+
+// Under .ftz, a GPU rounds as if the exponent had no bound, and flushes afterwards. So a result that only a subnormal's
+// coarser rounding has raised to a normal number is flushed too. `twice` is twice the value, not yet finished.
+Value* flush_if_tiny(Step& s, Value* result, Value* twice, DataType type);
+
+const fltSemantics& format_of(DataType type);
+
 }  // namespace lockstep::detail::ptx

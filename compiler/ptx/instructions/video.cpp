@@ -1,4 +1,7 @@
 // The video instructions, which work on a word's bytes and halves: on one of each source, or on all at once.
+//
+// NVIDIA's compiler now makes each of several other instructions, and in the scalar forms' corners those differ from the
+// manual. These follow what an H100 gives.
 #include <llvm/ADT/StringExtras.h>
 
 #include "arithmetic.hpp"
@@ -10,8 +13,6 @@ namespace {
 bool is_signed_source(const Step& s, unsigned index) {
   return s.type(s.opcode().starts_with("vset") ? index - 1 : index).is_signed();
 }
-
-bool is_signed_result(const Step& s) { return !s.opcode().starts_with("vset") && s.type().is_signed(); }
 
 // The digits of a selector such as `b3210`, the lowest first.
 SmallVector<unsigned> digits_of(Step& s, StringRef selector, unsigned bits, unsigned end) {
@@ -56,46 +57,65 @@ Value* combine(Step& s, Value* a, Value* b) {
   return operation == "vshl" ? shift(s, Instruction::Shl, a, b) : shift_right(s, a, b, is_signed_source(s, 1));
 }
 
-void on_one_piece(Step& s) {
-  // Sorts and scans use these, and the low 32 bits are all that they need.
-  const bool is_modular =
-      is_contained({"vadd", "vsub", "vshl", "vshr"}, s.opcode()) && s.choice({"sat", "min", "max"}) == 3;
-  const unsigned width = is_modular ? 32 : 64;
-  const bool is_signed = is_signed_result(s);
-  const Piece place = piece_of(s, s.operand(0));
-  Value* result = combine(s, read_piece(s, s.operand(1), width, is_signed_source(s, 1)),
-                          read_piece(s, s.operand(2), width, is_signed_source(s, 2)));
-  if (s.has("sat")) result = saturate(s, result, place.bits, is_signed);
-  const bool has_third = s.choice({"add", "min", "max"}) < 3 || place.bits < 32;
-  if (has_third != (s.size() == 4))
-    return s.fail("a fourth operand goes with a second operation or a part of the result");
-  if (!has_third) return s.write(resize(s, result, 32));
-  Value* third = resize(s, s.word(3), width, is_signed);
-  if (s.has("add")) result = s.ir.CreateAdd(result, third);
-  if (s.has("min")) result = least(s, result, third, true);
-  if (s.has("max")) result = greatest(s, result, third, true);
-  const APInt mask = APInt::getBitsSet(32, place.first, place.first + place.bits);
-  s.write(s.ir.CreateOr(s.ir.CreateAnd(s.ir.CreateShl(resize(s, result, 32), place.first), mask),
-                        s.ir.CreateAnd(s.word(3), ~mask)));
+bool is_shift(const Step& s) { return s.opcode().starts_with("vsh"); }
+
+Value* low_bits_signed(Step& s, Value* value, unsigned bits) {
+  return s.ir.CreateAShr(s.ir.CreateShl(value, 64 - bits), 64 - bits);
 }
 
+// A shift keeps 34 bits, and saturates to a word wherever the result goes. Otherwise, an unsigned word has no upper
+// bound, and a part of a word takes a negative value for a large one.
+Value* saturate_piece(Step& s, Value* value, unsigned bits) {
+  const bool is_signed = s.type().is_signed();
+  if (is_shift(s)) return saturate(s, low_bits_signed(s, value, 34), 32, is_signed);
+  if (bits < 32) return least(s, value, like(value, maxIntN(is_signed ? bits : bits + 1)), false);
+  return is_signed ? saturate(s, value, 32, true) : greatest(s, value, like(value, 0), true);
+}
+
+Value* with_second_operation(Step& s, Value* value) {
+  const bool is_signed = s.type().is_signed();
+  Value* third = s.ir.CreateIntCast(s.word(3), value->getType(), is_signed);
+  if (s.has("add")) return s.ir.CreateAdd(value, third);
+  const bool is_cut = s.opcode() == "vadd" || s.opcode() == "vsub" || (is_shift(s) && s.has("sat"));
+  if (is_cut) value = low_bits_signed(s, value, 32);
+  return s.has("min") ? least(s, value, third, is_signed) : greatest(s, value, third, is_signed);
+}
+
+// The upper half of a word comes from the upper half of the value.
+Value* merge(Step& s, Value* value, Piece place) {
+  const APInt mask = APInt::getBitsSet(32, place.first, place.first + place.bits);
+  Value* moved = s.ir.CreateShl(resize(s, value, 32), place.bits == 8 ? place.first : 0);
+  return s.ir.CreateOr(s.ir.CreateAnd(moved, mask), s.ir.CreateAnd(s.word(3), ~mask));
+}
+
+void on_one_piece(Step& s) {
+  // Sorts and scans use these, and the low 32 bits are all that they need.
+  const bool is_modular = (is_shift(s) || s.opcode() == "vadd" || s.opcode() == "vsub") && s.choice({"sat", "min", "max"}) == 3;
+  const unsigned width = is_modular ? 32 : 64;
+  const Piece place = piece_of(s, s.operand(0));
+  const bool has_second = s.choice({"add", "min", "max"}) < 3, merges = place.bits < 32;
+  if (s.size() != size_t{3} + has_second + merges) {
+    return s.fail("a fourth operand goes with either a second operation or a part of the result");
+  }
+  Value* result = combine(s, read_piece(s, s.operand(1), width, is_signed_source(s, 1)),
+                          read_piece(s, s.operand(2), width, is_signed_source(s, 2)));
+  if (s.has("sat")) result = saturate_piece(s, result, place.bits);
+  s.write(merges ? merge(s, result, place) : resize(s, has_second ? with_second_operation(s, result) : result, 32));
+}
+
+// A whole word counts as signed, whatever its type.
 void multiply_pieces(Step& s) {
   IRBuilder<>& ir = s.ir;
-  const auto is_negated = [&](unsigned index) {
-    return s.operand(index).text == "-" && s.operand(index).parts.size() == 1;
+  const auto is_negated = [&](unsigned index) { return s.operand(index).text == "-" && s.operand(index).parts.size() == 1; };
+  const auto source = [&](unsigned index) {
+    const Operand& plain = is_negated(index) ? s.operand(index).parts[0] : s.operand(index);
+    Value* value = resize(s, read_piece(s, plain, 32, is_signed_source(s, index)), 64, true);
+    return is_negated(index) ? ir.CreateNeg(value) : value;
   };
-  const auto plain = [&](unsigned index) { return is_negated(index) ? s.operand(index).parts[0] : s.operand(index); };
-  const bool negates_product = is_negated(1) != is_negated(2);
-  const bool is_signed = is_signed_source(s, 1) || is_signed_source(s, 2) || negates_product || is_negated(3);
-  // The product of two words, with a third, needs 66 bits.
-  const unsigned width = s.has("sat") ? 128 : 64;
-  Value* product = ir.CreateMul(read_piece(s, plain(1), width, is_signed_source(s, 1)),
-                                read_piece(s, plain(2), width, is_signed_source(s, 2)));
-  Value* third = resize(s, s.read(plain(3), b32), width, is_signed);
-  Value* sum =
-      ir.CreateAdd(negates_product ? ir.CreateNeg(product) : product, is_negated(3) ? ir.CreateNeg(third) : third);
+  const bool is_signed = is_signed_source(s, 1) || is_signed_source(s, 2) || is_negated(1) != is_negated(2) || is_negated(3);
+  Value* sum = ir.CreateAdd(ir.CreateMul(source(1), source(2)), source(3));
   if (s.has("po")) sum = ir.CreateAdd(sum, like(sum, 1));
-  sum = ir.CreateAShr(sum, s.has("shr7") ? 7 : s.has("shr15") ? 15 : 0);
+  sum = shift_right(s, sum, ir.getInt32(s.has("shr7") ? 7 : s.has("shr15") ? 15 : 0), is_signed);
   s.write(resize(s, s.has("sat") ? saturate(s, sum, 32, is_signed) : sum, 32));
 }
 
@@ -121,7 +141,7 @@ void on_all_pieces(Step& s) {
       continue;
     }
     Value* result = combine(s, source(1, lane), source(2, lane));
-    if (s.has("sat")) result = saturate(s, result, bits, is_signed_result(s));
+    if (s.has("sat")) result = saturate(s, result, bits, s.type().is_signed());
     sum = s.ir.CreateAdd(sum, result);
     pieces.push_back(resize(s, result, bits));
   }
