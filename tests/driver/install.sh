@@ -14,6 +14,11 @@ mv first "$prefix"
 for file in include/lockstep/lockstep.hpp lib/liblockstep.a lib/cmake/Lockstep/LockstepConfig{,Version}.cmake; do
   [[ -f $prefix/$file ]] || fail "$file is not installed"
 done
+if [[ -f $build/lib/lockstep/cccl/thrust/version.h ]]; then
+  for folder in cccl toolkit/include; do
+    [[ -f $prefix/lib/lockstep/$folder/thrust/version.h ]] || fail "lib/lockstep/$folder does not lead to Thrust"
+  done
+fi
 succeeds ls "$prefix/bin"
 programs=$'lockstep\nlockstep-cc'
 if [[ -f $prefix/lib/liblockstep_mpi.a ]]; then programs+=$'\nlockstep-heat'; fi

@@ -29,6 +29,33 @@ TEST_CASE("the device tells its bus address and bank size, and errors that only 
   CHECK(std::string(cudaGetErrorName(cudaErrorECCUncorrectable)) == "cudaErrorECCUncorrectable");
 }
 
+static __global__ void note_launch(long long* out, long long value) {
+  cudaGridDependencySynchronize();
+  *out = lockstep::detail::is_cooperative_launch() ? -value : value * gridDim.x;
+}
+
+TEST_CASE("an extended launch converts its arguments, and follows or refuses each attribute") {
+  long long* out = nullptr;
+  REQUIRE(cudaMallocHost(&out, sizeof *out) == cudaSuccess);
+  cudaLaunchAttribute attribute{cudaLaunchAttributeProgrammaticStreamSerialization, {}};
+  attribute.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t launch{2, 1, 0, nullptr, &attribute, 1};
+  const auto result = [&] {
+    CHECK(cudaLaunchKernelEx(&launch, note_launch, out, 21) == cudaSuccess);
+    CHECK(cudaDeviceSynchronize() == cudaSuccess);
+    return *out;
+  };
+  CHECK(result() == 42);
+  attribute.id = cudaLaunchAttributeCooperative;
+  attribute.val.cooperative = 1;
+  CHECK(result() == -21);
+  attribute.id = cudaLaunchAttributeClusterDimension;
+  attribute.val.clusterDim = {2, 1, 1};
+  CHECK(cudaLaunchKernelEx(&launch, note_launch, out, 21) == cudaErrorInvalidClusterSize);
+  CHECK(cudaGetLastError() == cudaErrorInvalidClusterSize);
+  CHECK(cudaFreeHost(out) == cudaSuccess);
+}
+
 TEST_CASE("what needs another device is refused") {
   int value = 0;
   CHECK(cudaDeviceGetP2PAttribute(&value, cudaDevP2PAttrAccessSupported, 0, 1) == cudaErrorInvalidDevice);
