@@ -4,6 +4,10 @@
 #include "../thread.hpp"
 #include "compiler/entry_points.hpp"
 
+namespace llvm {
+class ScalarEvolution;
+}
+
 namespace lockstep::detail::simd {
 
 // Makes copies of functions with their callees inlined, and erases the copies when it ends.
@@ -60,7 +64,8 @@ void purify_math(Function& thread);
 // Reads in place the arguments that a thread copies and never changes.
 void forward_argument_copies(Function& thread);
 
-// Unrolls the short loops that index a private array or hold a shuffle or a vote, and those that run once.
+// Unrolls the short loops over a private array, a run, a shuffle or a vote, and those that run once.
+bool is_worth_unrolling(const Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution);
 void unroll_short_loops(Function& thread);
 
 // Moves private arrays into the warp's memory, interleaving the lanes' elements where their address is never kept.

@@ -78,26 +78,36 @@ bool is_next_job(const Value* value, const Loop& loop, const DominatorTree& domi
          dominators.dominates(update->getParent(), loop.getLoopLatch());
 }
 
+// A comparison that each trip makes, and that may end the loop.
+struct ExitTest {
+  const ICmpInst* comparison;
+  CmpInst::Predicate stays;
+};
+
+SmallVector<ExitTest> exit_tests(const Loop& loop, const DominatorTree& dominators) {
+  SmallVector<ExitTest> tests;
+  for (const BasicBlock* block : loop.blocks()) {
+    const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
+    if (branch == nullptr || !loop.isLoopExiting(block) || !dominators.dominates(block, loop.getLoopLatch())) continue;
+    if (const auto* test = dyn_cast<ICmpInst>(branch->getCondition()))
+      tests.push_back(
+          {test, loop.contains(branch->getSuccessor(0)) ? test->getPredicate() : test->getInversePredicate()});
+  }
+  return tests;
+}
+
 // while ((job = atomicAdd(&next, 1)) < jobs) ends even if no other thread runs, unless it winds the counter back
 // itself.
 bool runs_out_of_work(const Loop& loop, const DominatorTree& dominators) {
-  bool is_bounded = false;
-  for (const BasicBlock* block : loop.blocks()) {
-    const auto may_wind_back = [](const Instruction& step) {
-      return (step.isAtomic() || step.isVolatile()) && !isa<LoadInst, FenceInst>(step) && !counts_up(&step);
-    };
-    if (any_of(*block, may_wind_back)) return false;
-    const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
-    if (branch == nullptr || !loop.isLoopExiting(block) || !dominators.dominates(block, loop.getLoopLatch())) continue;
-    const auto* test = dyn_cast<ICmpInst>(branch->getCondition());
-    if (test == nullptr || test->isEquality()) continue;
-    const CmpInst::Predicate stays =
-        loop.contains(branch->getSuccessor(0)) ? test->getPredicate() : test->getInversePredicate();
-    const unsigned lesser = ICmpInst::isLT(stays) || ICmpInst::isLE(stays) ? 0 : 1;
-    is_bounded |=
-        is_next_job(test->getOperand(lesser), loop, dominators) && loop.isLoopInvariant(test->getOperand(1 - lesser));
-  }
-  return is_bounded;
+  const auto may_wind_back = [](const Instruction& step) {
+    return (step.isAtomic() || step.isVolatile()) && !isa<LoadInst, FenceInst>(step) && !counts_up(&step);
+  };
+  if (any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, may_wind_back); })) return false;
+  return any_of(exit_tests(loop, dominators), [&](const ExitTest& test) {
+    const unsigned lesser = ICmpInst::isLT(test.stays) || ICmpInst::isLE(test.stays) ? 0 : 1;
+    return !test.comparison->isEquality() && is_next_job(test.comparison->getOperand(lesser), loop, dominators) &&
+           loop.isLoopInvariant(test.comparison->getOperand(1 - lesser));
+  });
 }
 
 // Whether each trip tests a counter of the loop's own against a bound.
@@ -109,13 +119,8 @@ bool counts_trips(const Loop& loop, const DominatorTree& dominators) {
       return next != nullptr && is_contained(next->operands(), &counter) && (value == &counter || value == next);
     });
   };
-  return any_of(loop.blocks(), [&](const BasicBlock* block) {
-    const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
-    if (branch == nullptr || !loop.isLoopExiting(block) || !dominators.dominates(block, loop.getLoopLatch()))
-      return false;
-    const auto* test = dyn_cast<ICmpInst>(branch->getCondition());
-    return test != nullptr && any_of(test->operand_values(), is_counter);
-  });
+  return any_of(exit_tests(loop, dominators),
+                [&](const ExitTest& test) { return any_of(test.comparison->operand_values(), is_counter); });
 }
 
 // Null if the instruction is no access.
