@@ -15,7 +15,8 @@ struct Context {
 
 class Kernel {
  public:
-  explicit Kernel(uint32_t seed) : random_(seed), expressions_(random_), name_("kernel_" + std::to_string(seed)) {}
+  explicit Kernel(uint32_t seed)
+      : random_(seed), expressions_(random_), name_("kernel_" + std::to_string(seed)), sleeps_(seed % 4 == 3) {}
 
   std::string text() {
     // Each kernel has only some features, so that those without barriers or warp operations are tried too.
@@ -80,7 +81,19 @@ class Kernel {
     return context;
   }
 
+  // A loop that yields, and changes no result.
+  std::string nap() {
+    const char* naps[] = {"for (unsigned q = u1 % 7; q > 0; --q) __nanosleep(1);\n", "",
+                          "for (unsigned q = 0; q < 6 + zero; ++q) __nanosleep(1);\n", "", ""};
+    return sleeps_ ? naps[naps_++ % std::size(naps)] : "";
+  }
+
   std::string statement(const Context& context) {
+    const std::string before = nap();
+    return before + bare_statement(context);
+  }
+
+  std::string bare_statement(const Context& context) {
     const unsigned choice = random_.below(100);
     if (--budget_ > 0 && context.depth < 3) {
       if (choice < 20) return branch(context);
@@ -205,6 +218,8 @@ class Kernel {
   Random random_;
   Expressions expressions_;
   std::string name_;
+  bool sleeps_;
+  unsigned naps_ = 0;
   bool uses_barriers_ = false;
   bool uses_warps_ = false;
   bool uses_pointers_ = false;
