@@ -63,6 +63,7 @@ add_library(lockstep_passes OBJECT
   widen/read_ahead.cpp
   widen/runs.cpp
   widen/target.cpp
+  widen/tile_walks.cpp
   widen/warp_functions.cpp
   widen/warp_operations.cpp
   widen/widener.cpp)

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "thread.hpp"
@@ -10,6 +11,7 @@ namespace lockstep::detail::simd {
 namespace {
 
 constexpr StringLiteral routine_prefix = "lockstep.routine.";
+constexpr StringLiteral tile_read_mark = "lockstep.tile_read";
 
 Function* make_function(Function& model, const Twine& name, Type* result, ArrayRef<Type*> parameters) {
   Function* function = Function::Create(FunctionType::get(result, parameters, false), Function::InternalLinkage, name,
@@ -110,7 +112,9 @@ void Routine::check(Value* address, Type* type, Align alignment, bool writes) {
 
 Value* Routine::read(Type* type, Value* address, Align alignment) {
   check(address, type, alignment, false);
-  return CreateAlignedLoad(type, address, Align(1));
+  // Otherwise LLVM loads each part where it needs it. Rows that share a set of the cache then miss once for each part.
+  constexpr bool is_volatile = true;
+  return CreateAlignedLoad(type, address, Align(1), is_volatile);
 }
 
 void Routine::write(Value* value, Value* address, Align alignment) {
@@ -137,6 +141,21 @@ Value* Routine::slice(Value* vector, unsigned first, unsigned count) {
 
 Value* Routine::concatenate(ArrayRef<Value*> vectors) {
   return vectors.size() == 1 ? vectors.front() : concatenateVectors(*this, vectors);
+}
+
+Value* Routine::settle(Value* vector) {
+  const unsigned words = target.vector_bytes() / 4, bits = vector->getType()->getPrimitiveSizeInBits();
+  if (target.kind < Target::Kind::avx2 || bits < 32 * words) return vector;
+  Type* native = FixedVectorType::get(getInt32Ty(), words);
+  InlineAsm* nothing = InlineAsm::get(FunctionType::get(native, native, false), "", "=v,0", false);
+  SmallVector<Value*> registers;
+  for (unsigned first = 0; first < bits / 32; first += words) {
+    CallInst* settled = CreateCall(nothing, slice(as_vector_of(vector, getInt32Ty()), first, words));
+    settled->setDoesNotAccessMemory();
+    settled->setDoesNotThrow();
+    registers.push_back(settled);
+  }
+  return CreateBitCast(concatenate(registers), vector->getType());
 }
 
 Value* Routine::as_vector_of(Value* vector, Type* element) {
@@ -213,6 +232,25 @@ CallInst* call_warp_function(IRBuilder<>& builder, Function& function, ArrayRef<
   SmallVector<Value*> all{builder.getInt64(UINT32_MAX)};
   append_range(all, arguments);
   return builder.CreateCall(&function, all);
+}
+
+void mark_tile_read(Function& function, unsigned rows, unsigned row_bytes, bool has_rows_along_k) {
+  LLVMContext& context = function.getContext();
+  const auto number = [&](unsigned value) {
+    return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value));
+  };
+  function.setMetadata(tile_read_mark,
+                       MDNode::get(context, {number(rows), number(row_bytes), number(has_rows_along_k)}));
+}
+
+std::optional<TileRead> tile_read_by(const Instruction& instruction) {
+  if (primitive_of(instruction) != Primitive::warp_function) return std::nullopt;
+  const MDNode* mark = cast<CallInst>(instruction).getCalledFunction()->getMetadata(tile_read_mark);
+  if (mark == nullptr) return std::nullopt;
+  const auto number = [&](unsigned index) -> unsigned {
+    return mdconst::extract<ConstantInt>(mark->getOperand(index))->getZExtValue();
+  };
+  return TileRead{instruction.getOperand(1), instruction.getOperand(2), number(0), number(1), number(2) != 0};
 }
 
 }  // namespace lockstep::detail::simd

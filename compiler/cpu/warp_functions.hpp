@@ -40,6 +40,8 @@ class Routine : public IRBuilder<> {
   Value* permute(Value* vector, unsigned count, function_ref<unsigned(unsigned)> source);
   Value* slice(Value* vector, unsigned first, unsigned count);
   Value* concatenate(ArrayRef<Value*> vectors);
+  // The same vector, once it is in whole registers. LLVM would otherwise split its shuffles to suit each user.
+  Value* settle(Value* vector);
   // The same bits as elements of another type.
   Value* as_vector_of(Value* vector, Type* element);
 
@@ -73,5 +75,14 @@ struct WarpCall {
   auto common() const { return make_range(call.arg_begin() + 1, call.arg_begin() + routine().arg_size() - 1); }
   auto operands() const { return make_range(common().end(), call.arg_end()); }
 };
+
+// What a call reads, if its function has been marked as one whose common values are a tile and its stride.
+struct TileRead {
+  const Value *tile, *stride;
+  unsigned rows, row_bytes;
+  bool has_rows_along_k;
+};
+void mark_tile_read(Function& function, unsigned rows, unsigned row_bytes, bool has_rows_along_k);
+std::optional<TileRead> tile_read_by(const Instruction& instruction);
 
 }  // namespace lockstep::detail::simd

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "../warp_functions.hpp"
+
 namespace lockstep::detail::simd {
 namespace {
 
@@ -78,6 +80,18 @@ bool follows_lanes(const Shapes& shapes, const Value* value, SmallPtrSetImpl<con
   }
 }
 
+bool depends_on_x(const Value* value) {
+  SetVector<const Value*> sources;
+  sources.insert(value);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (const auto* step = dyn_cast<Instruction>(sources[i]))
+      sources.insert(step->value_op_begin(), step->value_op_end());
+  }
+  return any_of(sources, [](const Value* source) {
+    return is_input(source, thread_index) || is_input(source, block_index) || is_input(source, block_origin);
+  });
+}
+
 }  // namespace
 
 bool may_be_contiguous(const Shapes& shapes, const Value* pointer) {
@@ -103,6 +117,9 @@ bool strides_through_memory(const Loop& loop, const Shapes& shapes) {
   if (loop.getParentLoop() != nullptr || shapes.most_trips(loop) < fewest_trips) return false;
   return any_of(loop.blocks(), [&](const BasicBlock* block) {
     return any_of(*block, [&](const Instruction& instruction) {
+      const std::optional<TileRead> read = tile_read_by(instruction);
+      // Neighbouring warps that read one tile are better served by a panel. See widen/tile_walks.cpp.
+      if (read) return !is_local(read->tile) && step_of(read->tile, loop) >= far_bytes && depends_on_x(read->tile);
       const Value* pointer = getLoadStorePointerOperand(&instruction);
       if (pointer == nullptr || is_local(pointer)) return false;
       const Shape shape = shapes[pointer];

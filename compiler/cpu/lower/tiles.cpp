@@ -28,6 +28,9 @@ class TileCall {
     }
     move(stores, fragment.register_types(context_), 3,
          [&](simd::Routine& routine) { (stores ? tiles::store_tile : tiles::load_tile)(routine, fragment, across); });
+    if (operand == 'c') return;
+    const unsigned rows = across ? fragment.length : fragment.lines;
+    simd::mark_tile_read(*function_, rows, fragment.lines * fragment.length / rows * element.bits / 8, !across);
   }
 
   void move_rows(bool stores) {
@@ -115,8 +118,8 @@ class TileCall {
     for (unsigned index = first_constant; index < call_.arg_size(); ++index) {
       name += '.' + (isa<ConstantInt>(call_.getArgOperand(index)) ? std::to_string(number(index)) : text(index).str());
     }
-    CallInst* all = simd::call_warp_function(
-        builder_, simd::warp_function(model_, name, signature_, options_.checks, build), arguments_);
+    function_ = &simd::warp_function(model_, name, signature_, options_.checks, build);
+    CallInst* all = simd::call_warp_function(builder_, *function_, arguments_);
     // The checker tells a line by the address of the call.
     if (options_.checks) all->addFnAttr(Attribute::NoMerge);
     for (const auto& [index, type] : enumerate(results)) {
@@ -131,6 +134,7 @@ class TileCall {
   LLVMContext& context_;
   simd::WarpSignature signature_;
   SmallVector<Value*> arguments_;
+  Function* function_ = nullptr;
 };
 
 }  // namespace

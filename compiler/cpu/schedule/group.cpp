@@ -228,6 +228,7 @@ class GroupBuilder {
     const Function& region = *regions_.all()[index];
     const bool in_step = shapes_.are_in_step();
     Widener widener(builder_, shapes_[index], report_);
+    widener.is_first_region = index == 0;
     // Read before any warp writes them anew.
     for (const auto& [number, slot] : enumerate(slots_)) {
       if (slot.common != nullptr) widener.define(region.getArg(input_count + number), builder_.read(slot.common));
@@ -256,6 +257,7 @@ class GroupBuilder {
       });
     });
     loop.turn_taking = turn_taking;
+    loop.has_tiles = calls(region, Primitive::warp_function);
     if (!in_step) loop.rounds = {places_[index], has_paused_};
     if (!turn_taking.empty()) turn_loops_.push_back(loop);
     append_range(local_atomics_, widener.local_atomics);

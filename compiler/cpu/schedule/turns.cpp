@@ -8,6 +8,8 @@ namespace {
 
 // More trips a turn spread the cost of pausing. Fewer keep the streams of memory few enough for the prefetcher.
 constexpr unsigned trips_per_turn = 4;
+// A warp that multiplies tiles has whole fragments to put aside.
+constexpr unsigned trips_per_turn_with_tiles = 32;
 
 // What a warp does when its turn comes. The loops are numbered from first_loop.
 enum Place : unsigned { begin, finished, first_loop };
@@ -96,7 +98,7 @@ void take_turns(const WarpLoop& warps, Frame& frame) {
     where =
         builder.CreateSelect(builder.CreateLoad(builder.getInt1Ty(), is_first_round), builder.getInt32(begin), where);
   place.store(builder, warps.frame, builder.getInt32(warps.rounds ? begin : finished));
-  builder.CreateStore(builder.getInt32(trips_per_turn), trips_left);
+  builder.CreateStore(builder.getInt32(warps.has_tiles ? trips_per_turn_with_tiles : trips_per_turn), trips_left);
   SwitchInst* dispatch = builder.CreateSwitch(where, warps.latch);
   dispatch->addCase(builder.getInt32(begin), code);
 

@@ -22,6 +22,7 @@ struct WarpLoop {
     AllocaInst* has_paused;
   };
   std::optional<Rounds> rounds;
+  bool has_tiles = false;
 };
 
 // The warp loop must have no phis: what it carries is still in memory.

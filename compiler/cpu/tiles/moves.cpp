@@ -26,10 +26,17 @@ class TileRows {
         rows.push_back(
             r_.read(FixedVectorType::get(unit_, blocks_in_band() * block_columns_), address(band, row), Align(1)));
       }
+      // Half of a band at a time, which is as much as one shuffle of the widest CPU takes.
+      const unsigned width = blocks_in_band() * block_columns_, half = block_rows_ / 2;
+      Value* halves[] = {r_.settle(r_.concatenate(ArrayRef(rows).take_front(half))),
+                         r_.settle(r_.concatenate(ArrayRef(rows).drop_front(half)))};
       for (unsigned index = 0; index < blocks_in_band(); ++index) {
-        SmallVector<Value*> pieces;
-        for (Value* row : rows) pieces.push_back(r_.slice(row, index * block_columns_, block_columns_));
-        Value* block = r_.concatenate(pieces);
+        const auto part_of = [&](Value* some_rows) {
+          return r_.permute(some_rows, half * block_columns_, [&](unsigned place) {
+            return place / block_columns_ * width + index * block_columns_ + place % block_columns_;
+          });
+        };
+        Value* block = r_.concatenate({part_of(halves[0]), part_of(halves[1])});
         for (unsigned number = 0; number < fragment_.registers_per_block(); ++number) {
           r_.set_result(first_register(band, index) + number, r_.permute(block, register_units(), [&](unsigned unit) {
             return place_of(number * register_units() + unit);

@@ -55,11 +55,12 @@ class Multiplier {
     for (unsigned along = 0; along < factor.blocks_along(); ++along) {
       for (unsigned down = 0; down < factor.blocks_down(); ++down) {
         Value* block = unpack(r_, r_.operand(first_operand + factor.first_register(down, along)), factor.element);
+        block = r_.permute(block, planes_per_block_ * warp_lanes, [&](unsigned place) {
+          const auto [line, k] = source(place % warp_lanes);
+          return (line * planes_per_block_ + place / warp_lanes) * quad_lanes + k;
+        });
         for (unsigned plane = 0; plane < planes_per_block_; ++plane) {
-          Value* elements = r_.permute(block, warp_lanes, [&](unsigned place) {
-            const auto [line, k] = source(place);
-            return (line * planes_per_block_ + plane) * quad_lanes + k;
-          });
+          Value* elements = r_.settle(r_.slice(block, plane * warp_lanes, warp_lanes));
           const unsigned index = (along * planes_per_block_ + plane) * factor.blocks_down() + down;
           r_.CreateAlignedStore(to_reals(r_, elements, factor.element), r_.at(planes, index * plane_bytes()),
                                 Align(64));

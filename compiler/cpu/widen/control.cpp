@@ -320,6 +320,7 @@ class ControlFlow {
       builder_.CreateStore(mask.lanes, labels.lanes);
     }
     loops_[&loop] = labels;
+    begin_tile_walks(widener_, loop);
 
     BasicBlock* after = builder_.new_block("after.loop");
     const bool spins = any_of(loop.blocks(), [](const BasicBlock* block) {

@@ -46,6 +46,7 @@ void widen_warp_function(Widener& widener, const CallInst& call) {
                             ? widener.base(value)
                             : builder.CreateExtractElement(widener.vector(value), uint64_t{0}));
   }
+  if (tile_read_by(call)) std::tie(arguments[2], arguments[3]) = find_tile(widener, call, arguments[2], arguments[3]);
   for (const auto& [index, value] : enumerate(parts.operands())) {
     builder.CreateAlignedStore(widener.vector(value), place(arguments[0], index), Align(64));
   }

@@ -26,6 +26,15 @@ class Widener {
   // Atomics on memory that only this worker sees. They become plain accesses once nothing refers to them.
   SmallVector<Instruction*> local_atomics;
 
+  // For a load of tiles in a loop. See tile_walks.cpp.
+  struct TileWalk {
+    AllocaInst* last_address = nullptr;
+    AllocaInst* lines_label = nullptr;                                      // If it may keep lines.
+    AllocaInst *panel = nullptr, *panel_labels = nullptr, *trip = nullptr;  // If it may pack.
+  };
+  DenseMap<const Instruction*, TileWalk> tile_walks;
+  bool is_first_region = false;
+
   // For a value that is not varying.
   Value* base(const Value* value, unsigned row = 0) const;
   SmallVector<Value*, 4> bases(const Value* value) const;
@@ -89,6 +98,11 @@ Value* widen_read_ahead(Widener& widener, const CallInst& call);
 
 // atomics.cpp
 Value* widen_atomic(Widener& widener, const AtomicRMWInst& update);
+
+// tile_walks.cpp: the first comes before each loop. The second gives the address and the stride at which a warp
+// function had best read its tile.
+void begin_tile_walks(Widener& widener, const Loop& loop);
+std::pair<Value*, Value*> find_tile(Widener& widener, const CallInst& call, Value* tile, Value* stride);
 
 // warp_functions.cpp
 void widen_warp_function(Widener& widener, const CallInst& call);
