@@ -25,6 +25,7 @@ struct AsmOperand {
 
 std::vector<AsmOperand> operands_of(GCCAsmStmt& statement) {
   std::vector<AsmOperand> operands;
+  operands.reserve(statement.getNumOutputs() + statement.getNumInputs());
   for (unsigned i = 0; i < statement.getNumOutputs(); ++i) {
     operands.push_back({std::string(statement.getOutputConstraint(i)), statement.getOutputExpr(i)});
   }
@@ -176,7 +177,7 @@ Stmt* as_ptx(GCCAsmStmt& statement, Sema& sema) {
 // The instances of a template may share statements, so some have been replaced already.
 void replace_assembly(const FunctionDecl& function, llvm::function_ref<Stmt*(GCCAsmStmt&)> replacement) {
   if (!function.doesThisDeclarationHaveABody()) return;
-  walk(function.getBody(), [&](Stmt& parent) {
+  const auto replace_children = [&](Stmt& parent) {
     for (Stmt*& child : parent.children()) {
       auto* statement = dyn_cast_or_null<GCCAsmStmt>(child);
       if (statement == nullptr || StringRef(text_of(*statement)).starts_with(marks::ptx)) continue;
@@ -184,7 +185,11 @@ void replace_assembly(const FunctionDecl& function, llvm::function_ref<Stmt*(GCC
       if (llvm::any_of(operands_of(*statement), is_dependent)) continue;
       if (Stmt* other = replacement(*statement)) child = other;
     }
-  });
+  };
+  walk(function.getBody(), replace_children);
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
+    for (const CXXCtorInitializer* member : constructor->inits()) walk(member->getInit(), replace_children);
+  }
 }
 
 // A lambda belongs to the function that it stands in, and a kernel may call any constexpr function.

@@ -112,6 +112,6 @@ __noinline__ void print_case(int form, const char* name, Format a, Format b, For
 
 int main() {
   int form = 0;
-#define PRINT(text, a, b, c, d, ...) print_case(form++, text, a, b, c, d);
+#define PRINT(text, a, b, c, d, ...) print_case(form++, "mma.sync.aligned." text, a, b, c, d);
   FORMS(PRINT)
 }

@@ -44,15 +44,15 @@ __global__ void move(int form, const uint32_t* in, uint32_t* out) {
   for (unsigned i = 0; i < 4; ++i) out[tile_words + 32 * i + lane] = x[i];
 }
 
-#define CONVERSIONS(FROM_FLOATS, FROM_HALVES, TO_HALVES)                                                          \
-  FROM_FLOATS("cvt.rn.satfinite.e4m3x2.f32")                                                                      \
-  FROM_FLOATS("cvt.rn.satfinite.relu.e4m3x2.f32")                                                                 \
-  FROM_FLOATS("cvt.rn.satfinite.e5m2x2.f32")                                                                      \
-  FROM_FLOATS("cvt.rn.satfinite.relu.e5m2x2.f32")                                                                 \
-  FROM_HALVES("cvt.rn.satfinite.e4m3x2.f16x2") FROM_HALVES("cvt.rn.satfinite.relu.e4m3x2.f16x2")                  \
-      FROM_HALVES("cvt.rn.satfinite.e5m2x2.f16x2") FROM_HALVES("cvt.rn.satfinite.relu.e5m2x2.f16x2")              \
-          TO_HALVES("cvt.rn.f16x2.e4m3x2") TO_HALVES("cvt.rn.relu.f16x2.e4m3x2") TO_HALVES("cvt.rn.f16x2.e5m2x2") \
-              TO_HALVES("cvt.rn.relu.f16x2.e5m2x2")
+#define CONVERSIONS(FROM_FLOATS, FROM_HALVES, TO_HALVES)                                         \
+  FROM_FLOATS("cvt.rn.satfinite.e4m3x2.f32")                                                     \
+  FROM_FLOATS("cvt.rn.satfinite.relu.e4m3x2.f32")                                                \
+  FROM_FLOATS("cvt.rn.satfinite.e5m2x2.f32")                                                     \
+  FROM_FLOATS("cvt.rn.satfinite.relu.e5m2x2.f32")                                                \
+  FROM_HALVES("cvt.rn.satfinite.e4m3x2.f16x2")                                                   \
+  FROM_HALVES("cvt.rn.satfinite.relu.e4m3x2.f16x2") FROM_HALVES("cvt.rn.satfinite.e5m2x2.f16x2") \
+      FROM_HALVES("cvt.rn.satfinite.relu.e5m2x2.f16x2") TO_HALVES("cvt.rn.f16x2.e4m3x2")         \
+          TO_HALVES("cvt.rn.relu.f16x2.e4m3x2") TO_HALVES("cvt.rn.f16x2.e5m2x2") TO_HALVES("cvt.rn.relu.f16x2.e5m2x2")
 
 constexpr unsigned patterns = 1 << 16;
 
@@ -80,14 +80,14 @@ __global__ void convert(uint32_t* out) {
 }
 
 int main() {
-#define LOAD_NAME(count, order, space, address) "ldmatrix." #count order space,
-#define STORE_NAME(count, order, space, address) "stmatrix." #count order space,
+#define LOAD_NAME(count, order, space, address) "ldmatrix.sync.aligned.m8n8." #count order space ".b16",
+#define STORE_NAME(count, order, space, address) "stmatrix.sync.aligned.m8n8." #count order space ".b16",
   Random random;
   Words words(2 * warps * tile_words);
   for (uint32_t& word : words) word = random.next();
   const DeviceWords in(words), moved(words);
   int form = 0;
-  for (const char* name : {FORMS(LOAD_NAME) FORMS(STORE_NAME) "movmatrix"}) {
+  for (const char* name : {FORMS(LOAD_NAME) FORMS(STORE_NAME) "movmatrix.sync.aligned.m8n8.trans.b16"}) {
     move<<<1, 32 * warps>>>(form++, in.get(), moved.get());
     print_digest(name, moved.read());
   }

@@ -59,7 +59,8 @@ class Barriers {
 
   void leave(unsigned thread) {
     const unsigned index = thread / 32;
-    if ((warps_[index].live_lanes &= ~(1U << thread % 32)) == 0) live_warps_ &= ~(1U << index);
+    warps_[index].live_lanes &= ~(1U << thread % 32);
+    if (warps_[index].live_lanes == 0) live_warps_ &= ~(1U << index);
     for (uint32_t rest = used_barriers_; rest != 0; rest &= rest - 1) {
       count_if_gathered(barriers_[__builtin_ctz(rest)], index);
     }
