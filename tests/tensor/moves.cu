@@ -44,15 +44,15 @@ __global__ void move(int form, const uint32_t* in, uint32_t* out) {
   for (unsigned i = 0; i < 4; ++i) out[tile_words + 32 * i + lane] = x[i];
 }
 
+// clang-format off
 #define CONVERSIONS(FROM_FLOATS, FROM_HALVES, TO_HALVES)                                         \
-  FROM_FLOATS("cvt.rn.satfinite.e4m3x2.f32")                                                     \
-  FROM_FLOATS("cvt.rn.satfinite.relu.e4m3x2.f32")                                                \
-  FROM_FLOATS("cvt.rn.satfinite.e5m2x2.f32")                                                     \
-  FROM_FLOATS("cvt.rn.satfinite.relu.e5m2x2.f32")                                                \
-  FROM_HALVES("cvt.rn.satfinite.e4m3x2.f16x2")                                                   \
-  FROM_HALVES("cvt.rn.satfinite.relu.e4m3x2.f16x2") FROM_HALVES("cvt.rn.satfinite.e5m2x2.f16x2") \
-      FROM_HALVES("cvt.rn.satfinite.relu.e5m2x2.f16x2") TO_HALVES("cvt.rn.f16x2.e4m3x2")         \
-          TO_HALVES("cvt.rn.relu.f16x2.e4m3x2") TO_HALVES("cvt.rn.f16x2.e5m2x2") TO_HALVES("cvt.rn.relu.f16x2.e5m2x2")
+  FROM_FLOATS("cvt.rn.satfinite.e4m3x2.f32") FROM_FLOATS("cvt.rn.satfinite.relu.e4m3x2.f32")     \
+  FROM_FLOATS("cvt.rn.satfinite.e5m2x2.f32") FROM_FLOATS("cvt.rn.satfinite.relu.e5m2x2.f32")     \
+  FROM_HALVES("cvt.rn.satfinite.e4m3x2.f16x2") FROM_HALVES("cvt.rn.satfinite.relu.e4m3x2.f16x2") \
+  FROM_HALVES("cvt.rn.satfinite.e5m2x2.f16x2") FROM_HALVES("cvt.rn.satfinite.relu.e5m2x2.f16x2") \
+  TO_HALVES("cvt.rn.f16x2.e4m3x2") TO_HALVES("cvt.rn.relu.f16x2.e4m3x2")                         \
+  TO_HALVES("cvt.rn.f16x2.e5m2x2") TO_HALVES("cvt.rn.relu.f16x2.e5m2x2")
+// clang-format on
 
 constexpr unsigned patterns = 1 << 16;
 
