@@ -31,7 +31,8 @@ bool defines(const Statement& statement, StringRef name) {
 
 class OpenFunctions {
  public:
-  OpenFunctions(Module& device, Target& target, Assemblies& assemblies) : device_(device), target_(target), assemblies_(assemblies) {
+  OpenFunctions(Module& device, Target& target, Assemblies& assemblies)
+      : device_(device), target_(target), assemblies_(assemblies) {
     for (Function& function : device) {
       for (const std::string& name : missing_names(assemblies.statements_in(function))) travelling_.insert(name);
     }

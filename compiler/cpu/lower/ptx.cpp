@@ -40,7 +40,8 @@ class PtxOnCpu final : public ptx::Target {
   // As the front end leaves a __shared__ variable.
   std::string add_shared_variable(StringRef name, uint64_t bytes, Align alignment) override {
     Type* type = ArrayType::get(Type::getInt8Ty(device_.getContext()), bytes);
-    auto* variable = new GlobalVariable(device_, type, false, GlobalValue::InternalLinkage, Constant::getNullValue(type), name + ".ptx");
+    auto* variable = new GlobalVariable(device_, type, false, GlobalValue::InternalLinkage,
+                                        Constant::getNullValue(type), name + ".ptx");
     variable->setThreadLocal(true);
     variable->setAlignment(alignment);
     variable->addAttribute(marks::device);

@@ -1,7 +1,7 @@
 // The video instructions, which work on a word's bytes and halves: on one of each source, or on all at once.
 //
-// NVIDIA's compiler now makes each of several other instructions, and in the scalar forms' corners those differ from the
-// manual. These follow what an H100 gives.
+// NVIDIA's compiler now makes each of several other instructions, and in the scalar forms' corners those differ from
+// the manual. These follow what an H100 gives.
 #include <llvm/ADT/StringExtras.h>
 
 #include "arithmetic.hpp"
@@ -90,7 +90,8 @@ Value* merge(Step& s, Value* value, Piece place) {
 
 void on_one_piece(Step& s) {
   // Sorts and scans use these, and the low 32 bits are all that they need.
-  const bool is_modular = (is_shift(s) || s.opcode() == "vadd" || s.opcode() == "vsub") && s.choice({"sat", "min", "max"}) == 3;
+  const bool is_modular =
+      (is_shift(s) || s.opcode() == "vadd" || s.opcode() == "vsub") && s.choice({"sat", "min", "max"}) == 3;
   const unsigned width = is_modular ? 32 : 64;
   const Piece place = piece_of(s, s.operand(0));
   const bool has_second = s.choice({"add", "min", "max"}) < 3, merges = place.bits < 32;
@@ -106,13 +107,16 @@ void on_one_piece(Step& s) {
 // A whole word counts as signed, whatever its type.
 void multiply_pieces(Step& s) {
   IRBuilder<>& ir = s.ir;
-  const auto is_negated = [&](unsigned index) { return s.operand(index).text == "-" && s.operand(index).parts.size() == 1; };
+  const auto is_negated = [&](unsigned index) {
+    return s.operand(index).text == "-" && s.operand(index).parts.size() == 1;
+  };
   const auto source = [&](unsigned index) {
     const Operand& plain = is_negated(index) ? s.operand(index).parts[0] : s.operand(index);
     Value* value = resize(s, read_piece(s, plain, 32, is_signed_source(s, index)), 64, true);
     return is_negated(index) ? ir.CreateNeg(value) : value;
   };
-  const bool is_signed = is_signed_source(s, 1) || is_signed_source(s, 2) || is_negated(1) != is_negated(2) || is_negated(3);
+  const bool is_signed =
+      is_signed_source(s, 1) || is_signed_source(s, 2) || is_negated(1) != is_negated(2) || is_negated(3);
   Value* sum = ir.CreateAdd(ir.CreateMul(source(1), source(2)), source(3));
   if (s.has("po")) sum = ir.CreateAdd(sum, like(sum, 1));
   sum = shift_right(s, sum, ir.getInt32(s.has("shr7") ? 7 : s.has("shr15") ? 15 : 0), is_signed);
