@@ -364,6 +364,7 @@ SmallVector<BasicBlock*> widen_region(Widener& widener, Value* bits, ControlOpti
                                       function_ref<void(const Instruction&)> suspend) {
   Builder& builder = widener.builder;
   widener.alive = bits;
+  widener.has_unmasked_copy = options.copies != Copies::masked;
   for (AllocaInst** lanes : {&widener.awaited, &widener.at_barrier}) {
     *lanes = builder.variable(bits->getType());
     builder.CreateStore(Constant::getNullValue(bits->getType()), *lanes);

@@ -6,16 +6,18 @@
 namespace lockstep::detail::simd {
 namespace {
 
-// Inlined, a routine keeps its values in registers. But each copy takes as long to compile as a small kernel.
+// Inlined, a routine keeps its values in registers. But each copy takes as long to compile as a small kernel, so only
+// the likeliest code gets one, and only where it may repeat: in a loop, or between barriers.
 bool is_worth_inlining(const Widener& widener, const CallInst& call) {
-  constexpr unsigned most_calls = 6;
-  const Loop* loop = widener.shapes.structure().loops().getLoopFor(call.getParent());
-  if (loop == nullptr || !widener.mask.full || widener.builder.layout.fit == Fit::linear) return false;
-  unsigned calls = 0;
-  for (const BasicBlock* block : loop->blocks()) {
-    calls += count_if(*block, [](const Instruction& step) { return primitive_of(step) == Primitive::warp_function; });
+  constexpr int most_calls = 64;
+  const Layout layout = widener.builder.layout;
+  if (layout.fit == Fit::linear || (widener.has_unmasked_copy && !widener.mask.full) || call.getType()->isVoidTy()) {
+    return false;
   }
-  return calls <= most_calls;
+  const bool is_in_loop = widener.shapes.structure().loops().getLoopFor(call.getParent()) != nullptr;
+  const auto is_call = [](const Instruction& step) { return primitive_of(step) == Primitive::warp_function; };
+  return (is_in_loop || (!widener.is_first_region && layout.rows == 1)) &&
+         count_if(instructions(*call.getFunction()), is_call) <= most_calls;
 }
 
 }  // namespace

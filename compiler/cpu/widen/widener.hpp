@@ -33,7 +33,8 @@ class Widener {
     AllocaInst *panel = nullptr, *panel_labels = nullptr, *trip = nullptr;  // If it may pack.
   };
   DenseMap<const Instruction*, TileWalk> tile_walks;
-  bool is_first_region = false;
+
+  bool is_first_region = false, has_unmasked_copy = false;
 
   // For a value that is not varying.
   Value* base(const Value* value, unsigned row = 0) const;
