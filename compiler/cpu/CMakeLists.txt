@@ -37,6 +37,7 @@ add_library(lockstep_passes OBJECT
   prepare/short_branches.cpp
   prepare/simplify.cpp
   prepare/spaces.cpp
+  prepare/stages.cpp
   prepare/unrolling.cpp
   prepare/yields.cpp
   report.cpp

@@ -50,6 +50,7 @@ class KernelCompiler {
     meaning::trust_indices(*thread);
     flatten_short_branches(*thread);
     private_bytes = read_rows_ahead(*thread, private_bytes);
+    prefetch_stages(*thread);
     split_inductions(*thread);
     const Structure structure(*thread);
     const Shapes shapes(structure, {32, 1, Fit::aligned});
@@ -115,9 +116,9 @@ class KernelCompiler {
 
 Constant* compile_kernel(Function& thread, unsigned thread_limit, Inliner& inliner, raw_ostream* explanation) {
   KernelCompiler compiler(thread);
-  const std::optional<std::string> obstacle =
-      thread_limit == 1 ? "__launch_bounds__ allows a block only one thread"
-                        : compiler.compile(inliner.flatten(thread), thread_limit);
+  const std::optional<std::string> obstacle = thread_limit == 1
+                                                  ? "__launch_bounds__ allows a block only one thread"
+                                                  : compiler.compile(inliner.flatten(thread), thread_limit);
   // Its scalar code will seldom run, and unrolling all its loops would take longer than widening them.
   if (!obstacle && inliner.flatten(thread).getInstructionCount() > most_for_fast_scalar_code && !thread.hasOptNone())
     thread.addFnAttr(Attribute::OptimizeForSize);

@@ -19,6 +19,7 @@ constexpr std::pair<Primitive, StringLiteral> primitive_names[] = {
     {Primitive::increment, "lockstep_increment"},
     {Primitive::decrement, "lockstep_decrement"},
     {Primitive::read_ahead, "lockstep_read_ahead"},
+    {Primitive::prefetch, "lockstep_prefetch"},
     {Primitive::suspend, "lockstep_suspend"},
 };
 

@@ -53,6 +53,7 @@ enum class Primitive {
   decrement,
   // Not the runtime's. See prepare/row_walks.cpp and schedule/regions.hpp.
   read_ahead,
+  prefetch,  // (address, the bytes that each lane will read there). See prepare/stages.cpp.
   suspend,
 };
 

@@ -78,6 +78,9 @@ void flatten_short_branches(Function& thread);
 // Replaces gathers that walk along rows by transposed pieces of those rows. Gives the private bytes with their buffers.
 uint64_t read_rows_ahead(Function& thread, uint64_t private_bytes);
 
+// Makes a tiled product ask for its next stage of global memory in advance.
+void prefetch_stages(Function& thread);
+
 // Makes `i = start; ...; i += step` into `start + offset` where `start` is guarded, a shape that no phi can carry.
 void split_inductions(Function& thread);
 

@@ -31,6 +31,12 @@ bool sees_launch_unchanged(const Widener& widener, const Loop& loop) {
   return widener.is_first_region && none_of(inverse_depth_first(loop.getHeader()), changes_memory);
 }
 
+// For reading, into the second level, as data.
+void prefetch(Builder& builder, Value* address) {
+  builder.CreateIntrinsic(Intrinsic::prefetch, address->getType(),
+                          {address, builder.getInt32(0), builder.getInt32(2), builder.getInt32(1)});
+}
+
 // Which tile a buffer holds. All zeros name none.
 class Label {
  public:
@@ -108,11 +114,7 @@ class TileLoad {
     // Once for each line.
     builder_.when(builder_.CreateICmpULT(place_in_line, step), [&] {
       Value* row = builder_.CreatePtrAdd(tile_, builder_.CreateMul(step, number(tiles_ahead)));
-      for (unsigned i = 0; i < read_.rows; ++i, row = builder_.CreatePtrAdd(row, stride_)) {
-        // For reading, into the second level, as data.
-        builder_.CreateIntrinsic(Intrinsic::prefetch, row->getType(),
-                                 {row, builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
-      }
+      for (unsigned i = 0; i < read_.rows; ++i, row = builder_.CreatePtrAdd(row, stride_)) prefetch(builder_, row);
     });
     walk_.lines_label != nullptr ? from_kept_lines(place_in_line) : found(tile_, stride_);
   }
@@ -207,6 +209,16 @@ std::pair<Value*, Value*> find_tile(Widener& widener, const CallInst& call, Valu
   const std::optional<TileRead> read = tile_read_by(call);
   if (!read || !widener.tile_walks.contains(&call)) return {tile, stride};
   return TileLoad(widener.builder, *read, widener.tile_walks[&call], tile, stride).find();
+}
+
+// Neighbouring lanes mostly read neighbouring bytes, so one in each half of a line will do.
+void widen_prefetch(Widener& widener, const CallInst& call) {
+  Builder& builder = widener.builder;
+  const uint64_t bytes = cast<ConstantInt>(call.getArgOperand(1))->getZExtValue();
+  Value* addresses = builder.CreateFreeze(widener.vector(call.getArgOperand(0)));
+  for (uint64_t lane = 0; lane < builder.lanes(); lane += divideCeil(cache_line_bytes / 2, bytes)) {
+    prefetch(builder, builder.CreateExtractElement(addresses, lane));
+  }
 }
 
 }  // namespace lockstep::detail::simd

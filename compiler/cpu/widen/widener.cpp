@@ -139,6 +139,7 @@ void Widener::widen(const Instruction& instruction) {
   if (is_warp_operation(primitive_of(instruction))) return widen_warp_operation(*this, cast<CallInst>(instruction));
   if (primitive_of(instruction) == Primitive::read_ahead)
     return define(&instruction, widen_read_ahead(*this, cast<CallInst>(instruction)));
+  if (primitive_of(instruction) == Primitive::prefetch) return widen_prefetch(*this, cast<CallInst>(instruction));
   if (isa<FenceInst>(instruction)) return static_cast<void>(copy(instruction, {}));
   if (!is_pure(instruction)) return define(&instruction, lane_by_lane(instruction));
   if (instruction.getType()->isVoidTy()) return;

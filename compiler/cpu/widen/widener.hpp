@@ -104,6 +104,7 @@ Value* widen_atomic(Widener& widener, const AtomicRMWInst& update);
 // function had best read its tile.
 void begin_tile_walks(Widener& widener, const Loop& loop);
 std::pair<Value*, Value*> find_tile(Widener& widener, const CallInst& call, Value* tile, Value* stride);
+void widen_prefetch(Widener& widener, const CallInst& call);
 
 // warp_functions.cpp
 void widen_warp_function(Widener& widener, const CallInst& call);
