@@ -75,6 +75,30 @@ __global__ void multiply_column(const half* a, const half* b, float* c, int end)
   store_matrix_sync(c + threadIdx.x / 32 * 256, sum, 16, mem_row_major);
 }
 
+// Through shared memory: the left factor by an index and in pieces, and the right one by a pointer and in single
+// halves.
+__global__ void multiply_in_stages(const half* a, const half* b, float* c, int end) {
+  __shared__ __align__(32) half a_stage[side][side], b_stage[side][side];
+  const unsigned row = threadIdx.x / 64 * 16, column = threadIdx.x / 32 % 2 * 16;
+  Sum sum;
+  fill_fragment(sum, 0);
+  for (int start = 0; start < end; start += side, b += side * side) {
+    reinterpret_cast<int4*>(a_stage)[threadIdx.x] =
+        reinterpret_cast<const int4*>(a + threadIdx.x / 4 * depth + start)[threadIdx.x % 4];
+    for (unsigned i = threadIdx.x; i < side * side; i += blockDim.x) b_stage[i / side][i % side] = b[i];
+    __syncthreads();
+    for (int k = 0; k < side; k += 16) {
+      Left left;
+      Right right;
+      load_matrix_sync(left, &a_stage[row][k], side);
+      load_matrix_sync(right, &b_stage[k][column], side);
+      mma_sync(sum, left, right, sum);
+    }
+    __syncthreads();
+  }
+  store_matrix_sync(c + row * side + column, sum, side, mem_row_major);
+}
+
 // The second pass begins in the cache line where the first has ended, after it has doubled that line.
 __global__ void multiply_while_changing(half* a, const half* b, float* c, int passes) {
   Sum sum;
@@ -139,6 +163,14 @@ TEST_CASE("a product has the bits of a chain of multiply-adds in blocks of any s
       CHECK(c.to_vector() == expected);
     }
   }
+}
+
+TEST_CASE("a product in stages has those bits too") {
+  const Matrices matrices;
+  const Buffer<half> a(matrices.a), b(matrices.b);
+  Buffer<float> c(side * side);
+  multiply_in_stages<<<1, 4 * 32>>>(a.data(), b.data(), c.data(), depth);
+  CHECK(c.to_vector() == matrices.product());
 }
 
 TEST_CASE("warps that read the same tiles each get their own product") {
