@@ -43,7 +43,7 @@ constexpr int side = 128, depth = 32, padding = 8, tiled_threads = 256;
 // Each thread moves one `Piece` at a time.
 template <class Piece, int rows, int columns>
 __device__ void stage(half (&tile)[rows][columns + padding], const half* matrix, int n) {
-  constexpr int halves = sizeof(Piece) / sizeof(half), per_row = columns / halves;
+  constexpr int halves = sizeof(Piece) / 2, per_row = columns / halves;
   for (int i = threadIdx.x; i < rows * per_row; i += tiled_threads) {
     const int row = i / per_row, column = i % per_row * halves;
     *reinterpret_cast<Piece*>(&tile[row][column]) = *reinterpret_cast<const Piece*>(matrix + row * n + column);
@@ -121,7 +121,10 @@ T* on_device(const std::vector<T>& values) {
 }
 
 int main(int count, char** words) {
-  const int n = count >= 3 ? std::atoi(words[1]) : 0, rounds = count >= 3 ? std::atoi(words[2]) : 0;
+  const auto number = [&](int index) {
+    return index < count ? static_cast<int>(std::strtol(words[index], nullptr, 10)) : 0;
+  };
+  const int n = number(1), rounds = number(2);
   if (n <= 0 || n > 16384 || n % side != 0 || rounds <= 0) {
     std::fprintf(stderr, "wmma: SIZE must be a multiple of %d up to 16384, and ROUNDS at least 1\n", side);
     return 2;

@@ -59,7 +59,8 @@
 #define C2 "{%20, %21}"
 #define C4 "{%20, %21, %22, %23}"
 #define C8 "{%20, %21, %22, %23, %24, %25, %26, %27}"
-#define FOUR(letter, x, first) letter(x[first]), letter(x[(first) + 1]), letter(x[(first) + 2]), letter(x[(first) + 3])
+#define FOUR(letter, x, first) \
+  letter((x)[first]), letter((x)[(first) + 1]), letter((x)[(first) + 2]), letter((x)[(first) + 3])
 #define EIGHT(letter, x) FOUR(letter, x, 0), FOUR(letter, x, 4)
 
 #define LETTER_f64 "d"
@@ -94,9 +95,9 @@ __global__ void multiply(int form, const uint32_t* in, uint32_t* out) {
     Register<C_> c[8] = {};                                                                                \
     Register<D_> d[8] = {};                                                                                \
     read(a, as, in), read(b, bs, in + slab), read(c, cs, in + 2 * slab);                                   \
-    asm volatile("mma.sync.aligned." text " " D##ds ", " A##as ", " B##bs ", " C##cs ";"                   \
-                 : EIGHT("+" LETTER_##D_, d)                                                               \
-                 : EIGHT(LETTER_##A_, a), FOUR(LETTER_##B_, b, 0), EIGHT(LETTER_##C_, c));                 \
+    asm("mma.sync.aligned." text " " D##ds ", " A##as ", " B##bs ", " C##cs ";"                            \
+        : EIGHT("+" LETTER_##D_, d)                                                                        \
+        : EIGHT(LETTER_##A_, a), FOUR(LETTER_##B_, b, 0), EIGHT(LETTER_##C_, c));                          \
     for (int i = 0; i < (ds); ++i) reinterpret_cast<Register<D_>*>(out)[32 * i + threadIdx.x % 32] = d[i]; \
   }
   FORMS(RUN)

@@ -49,6 +49,7 @@ __device__ void multiply(void* d, const void* a, const void* b, const void* c, c
 template <class T>
 struct Element;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): three of the arguments are types.
 #define LOCKSTEP_ELEMENT(T, name_in_ptx, Stored_, bits_, depth_, Sum_) \
   template <>                                                          \
   struct Element<T> {                                                  \
@@ -57,6 +58,7 @@ struct Element;
     static constexpr const char* name = name_in_ptx;                   \
     static constexpr int bits = bits_, depth = depth_;                 \
   };
+// NOLINTEND(bugprone-macro-parentheses)
 LOCKSTEP_ELEMENT(__half, "f16", __half, 16, 16, float)
 LOCKSTEP_ELEMENT(__nv_bfloat16, "bf16", __nv_bfloat16, 16, 16, float)
 LOCKSTEP_ELEMENT(nvcuda::wmma::precision::tf32, "tf32", float, 32, 8, float)
