@@ -15,6 +15,24 @@ bool is_unroll_pragma(const Token& token) {
   return name->isStr("unroll") || name->isStr("nounroll");
 }
 
+// nvcc reads the preprocessor's output again, so a macro may expand to a line "#pragma unroll".
+void drop_expanded_unroll_pragmas(std::vector<Token>& tokens, const SourceManager& sources) {
+  const auto is_word = [&](size_t i, StringRef word) {
+    return tokens[i].is(tok::identifier) && tokens[i].getIdentifierInfo()->getName() == word;
+  };
+  const auto line_of = [&](size_t i) { return sources.getExpansionLineNumber(tokens[i].getLocation()); };
+  size_t kept = 0;
+  for (size_t i = 0; i < tokens.size();) {
+    if (tokens[i].is(tok::hash) && is_word(i + 1, "pragma") &&
+        (is_word(i + 2, "unroll") || is_word(i + 2, "nounroll"))) {
+      for (const unsigned line = line_of(i); tokens[i].isNot(tok::eof) && line_of(i) == line;) ++i;
+    } else {
+      tokens[kept++] = tokens[i++];
+    }
+  }
+  tokens.resize(kept);
+}
+
 dialect::Token describe(const Token& token) {
   if (token.isAnnotation()) return {dialect::TokenKind::pragma, "#"};
   if (token.isLiteral()) return {dialect::TokenKind::literal, "0"};
@@ -74,6 +92,7 @@ void TokenStream::read_all() {
       earlier_brackets_[token.getLocation()] = brackets[sources.getExpansionLoc(token.getLocation())]++;
     }
   } while (token.isNot(tok::eof));
+  drop_expanded_unroll_pragmas(input_, sources);
 }
 
 dialect::Tokens TokenStream::split() {

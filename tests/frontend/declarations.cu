@@ -92,3 +92,14 @@ T move_twice(T x) {
 }  // namespace
 
 TEST_CASE("a static member template of a dependent type needs no keyword") { CHECK(move_twice<int, 5>(14) == 29); }
+
+// clang-format off
+#define UNROLL #pragma unroll
+// clang-format on
+
+TEST_CASE("a macro may expand to an unroll pragma") {
+  int sum = 0;
+  UNROLL
+  for (int i = 0; i < 4; ++i) sum += i;
+  CHECK(sum == 6);
+}
