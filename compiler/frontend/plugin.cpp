@@ -29,6 +29,18 @@ class Generation final : public EmitLLVMOnlyAction {
   std::unique_ptr<ASTConsumer> owner_;
 };
 
+// Lockstep's headers give the `error` attribute to what they only declare. clang would report a call when it makes
+// machine code, but by then it has no source to point at, and says nothing.
+void report_calls_not_offered(const File& file, const llvm::Module& module) {
+  for (const llvm::Function& function : module) {
+    const StringRef message = function.getFnAttribute("dontcall-error").getValueAsString();
+    if (!message.contains(" is not offered on ") || function.use_empty()) continue;
+    const auto* call = dyn_cast<llvm::Instruction>(function.user_back());
+    const auto* caller = call != nullptr ? source_of<FunctionDecl>(file, *call->getFunction()) : nullptr;
+    report(file.sema.getDiagnostics(), caller != nullptr ? caller->getLocation() : SourceLocation(), message);
+  }
+}
+
 // A later declaration may give a function another side. So the generator hears of nothing until the file has ended.
 class WholeFile final : public ASTConsumer {
  public:
@@ -75,6 +87,7 @@ class WholeFile final : public ASTConsumer {
     if (!request_.is_device) targets_.apply(file.declarations);
     file.kernels = prepare_kernels(context, file.declarations, tokens_);
     request_.is_device ? generate_device_side(file) : generate_host_side(file);
+    if (!diagnostics.hasErrorOccurred()) report_calls_not_offered(file, *generator_.GetModule());
     if (diagnostics.hasErrorOccurred()) return;
     if (const auto out = compiler_.createDefaultOutputFile()) llvm::WriteBitcodeToFile(*generator_.GetModule(), *out);
   }

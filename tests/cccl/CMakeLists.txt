@@ -34,7 +34,7 @@ foreach(copy IN LISTS LOCKSTEP_CCCL_DIR LOCKSTEP_TEST_CCCL_DIRS ITEMS /usr/inclu
   endif()
   set(choice "")
   if(tested)
-    set(choice -isystem "${copy}")
+    set(choice "-I${copy}")
   endif()
   list(APPEND tested ${version})
 
