@@ -57,6 +57,8 @@ class GroupBuilder {
     votes_ = builder_.stack_slot(builder_.getInt32Ty());
     next_ = builder_.stack_slot(builder_.getInt32Ty());
     yields_ = builder_.stack_slot(builder_.getInt32Ty());
+    last_to_yield_ = builder_.stack_slot(builder_.getPtrTy());
+    builder_.CreateStore(warps_, last_to_yield_);
     take(votes_);
     take(yields_);
     shapes_.are_in_step() ? run_in_step() : run_in_rounds();
@@ -253,7 +255,7 @@ class GroupBuilder {
         if (slot.common == nullptr) widener.define(region.getArg(input_count + number), parts);
       }
       turn_taking = widen_region(widener, bits, {copies_of(index), in_step}, [&](const Instruction& call) {
-        primitive_of(call) == Primitive::yield ? count_yield() : suspend(widener, Suspension(call), frame);
+        primitive_of(call) == Primitive::yield ? count_yield(warp) : suspend(widener, Suspension(call), frame);
       });
     });
     loop.turn_taking = turn_taking;
@@ -269,12 +271,13 @@ class GroupBuilder {
     return value;
   }
 
-  void count_yield() {
-    Value* count = builder_.CreateAdd(builder_.read(yields_), builder_.getInt32(1));
+  // The warps that spin in one round count as one, however many they are.
+  void count_yield(Value* warp) {
+    Value* begins_round = builder_.CreateICmpULE(warp, builder_.read(last_to_yield_));
+    builder_.CreateStore(warp, last_to_yield_);
+    Value* count = builder_.CreateAdd(builder_.read(yields_), builder_.CreateZExt(begins_round, builder_.getInt32Ty()));
     builder_.CreateStore(count, yields_);
-    Value* most =
-        builder_.CreateMul(builder_.CreateTrunc(warp_count_, count->getType()), builder_.getInt32(yields_per_note));
-    builder_.when(builder_.CreateICmpEQ(count, most), [&] {
+    builder_.when(builder_.CreateICmpEQ(count, builder_.getInt32(yields_per_note)), [&] {
       take(yields_);
       builder_.CreateCall(function_.getParent()->getOrInsertFunction("lockstep_note_spinning", builder_.getVoidTy()));
     });
@@ -368,6 +371,7 @@ class GroupBuilder {
   Value* warps_ = nullptr;
   AllocaInst* votes_ = nullptr;
   AllocaInst* yields_ = nullptr;
+  AllocaInst* last_to_yield_ = nullptr;
   AllocaInst* next_ = nullptr;  // The region that the last warp has suspended for, or zero.
   AllocaInst* has_paused_ = nullptr;
 
