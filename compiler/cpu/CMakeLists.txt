@@ -38,6 +38,7 @@ add_library(lockstep_passes OBJECT
   prepare/simplify.cpp
   prepare/spaces.cpp
   prepare/stages.cpp
+  prepare/tiles.cpp
   prepare/unrolling.cpp
   prepare/yields.cpp
   report.cpp

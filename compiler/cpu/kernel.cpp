@@ -51,6 +51,7 @@ class KernelCompiler {
     flatten_short_branches(*thread);
     private_bytes = read_rows_ahead(*thread, private_bytes);
     prefetch_stages(*thread);
+    prefetch_tiles(*thread);
     split_inductions(*thread);
     const Structure structure(*thread);
     const Shapes shapes(structure, {32, 1, Fit::aligned});

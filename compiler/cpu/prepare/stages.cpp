@@ -72,6 +72,12 @@ std::optional<std::pair<Value*, uint64_t>> global_read_by(Instruction& step) {
 
 }  // namespace
 
+void add_prefetch(Instruction& place, Value* address, uint64_t bytes) {
+  IRBuilder<> builder(&place);
+  auto* type = FunctionType::get(builder.getVoidTy(), {address->getType(), builder.getInt64Ty()}, false);
+  builder.CreateCall(declare(*place.getModule(), Primitive::prefetch, type), {address, builder.getInt64(bytes)});
+}
+
 void prefetch_stages(Function& thread) {
   if (!calls(thread, Primitive::warp_function)) return;
   const DominatorTree dominators(thread);
@@ -88,11 +94,7 @@ void prefetch_stages(Function& thread) {
     while (!place->isTerminator() && primitive_of(*place) == Primitive::none) place = place->getNextNode();
     Value* next = NextTrip(*loop, dominators, *place).of(read->first);
     if (next == read->first) continue;
-    IRBuilder<> builder(place);
-    Type* parameters[] = {next->getType(), builder.getInt64Ty()};
-    builder.CreateCall(
-        declare(*thread.getParent(), Primitive::prefetch, FunctionType::get(builder.getVoidTy(), parameters, false)),
-        {next, builder.getInt64(std::max<uint64_t>(read->second, 1))});
+    add_prefetch(*place, next, std::max<uint64_t>(read->second, 1));
     if (++count == most_prefetches) return;
   }
 }

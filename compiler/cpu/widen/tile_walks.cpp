@@ -215,7 +215,17 @@ std::pair<Value*, Value*> find_tile(Widener& widener, const CallInst& call, Valu
 void widen_prefetch(Widener& widener, const CallInst& call) {
   Builder& builder = widener.builder;
   const uint64_t bytes = cast<ConstantInt>(call.getArgOperand(1))->getZExtValue();
-  Value* addresses = builder.CreateFreeze(widener.vector(call.getArgOperand(0)));
+  const Value* pointer = call.getArgOperand(0);
+  const Shape shape = widener.shapes[pointer];
+  // A wrong guess does no harm, so no guard is tested.
+  if (!shape.varying && shape.stride == static_cast<int64_t>(bytes)) {
+    for (Value* row : widener.bases(pointer)) {
+      for (uint64_t offset = 0; offset < bytes * builder.layout.row_lanes; offset += cache_line_bytes)
+        prefetch(builder, builder.CreatePtrAdd(builder.CreateFreeze(row), builder.getInt64(offset)));
+    }
+    return;
+  }
+  Value* addresses = builder.CreateFreeze(widener.vector(pointer));
   for (uint64_t lane = 0; lane < builder.lanes(); lane += divideCeil(cache_line_bytes / 2, bytes)) {
     prefetch(builder, builder.CreateExtractElement(addresses, lane));
   }
