@@ -50,7 +50,9 @@ foreach(copy IN LISTS LOCKSTEP_CCCL_DIR LOCKSTEP_TEST_CCCL_DIRS ITEMS /usr/inclu
   endforeach()
   # An older target gives CUB other tile sizes, on which its host code and its kernels must agree.
   if(NOT copy IN_LIST LOCKSTEP_TEST_CCCL_DIRS)
-    lockstep_add_cccl_test(${version} thrust sm_60 -arch=sm_60 ${choice})
-    lockstep_add_cccl_test(${version} cub simd ${choice})
+    lockstep_add_cccl_test(${version} cub sm_60 -arch=sm_60 ${choice})
+  endif()
+  if(NOT choice)
+    lockstep_add_cccl_test(${version} thrust simd --engine=simd)
   endif()
 endforeach()
