@@ -19,6 +19,12 @@ SOURCE
 succeeds "$compiler" "${flags[@]}" -run host.cpp
 shows "^$version gives 42$"
 
+# The two kinds of file agree on Thrust's names.
+printf '#include <thrust/host_vector.h>\nint count(const thrust::host_vector<int>& v)' | tee callee.cu >caller.cpp
+echo ' { return v.size(); }' >>callee.cu
+echo '; int main() { return count(thrust::host_vector<int>(3)) != 3; }' >>caller.cpp
+succeeds "$compiler" "${flags[@]}" -O0 -run caller.cpp callee.cu
+
 # A copy of the user's wins whole, by either flag.
 mkdir -p own/{thrust,cuda}
 echo 'own_thrust' >own/thrust/version.h
