@@ -97,3 +97,8 @@ says "34 -1 4"
 echo 'float on_host(float x) { return only_called_by_kernels(x); }' >>unreached.cu
 fails "$compiler" -c unreached.cu
 says "unreached.cu:13: the host cannot take this asm statement"
+
+# The reader's library is in every file, and finds none of the program's functions by their names.
+for name in bits_of widen is_nan; do echo "template <class T> void $name(T) = delete;"; done >names.cu
+echo '__global__ void twice(short* half) { asm("add.rn.f16 %0, %0, %0;" : "+h"(*half)); }' >>names.cu
+succeeds "$compiler" -c names.cu

@@ -127,7 +127,7 @@ __host__ __device__ inline Half with_bits(int bits) {
 
 template <class Half>
 __host__ __device__ inline float widen(Half x) {
-  return Format<Half>::widen(bits_of(x));
+  return Format<Half>::widen(float16::bits_of(x));
 }
 
 template <class Half>

@@ -18,6 +18,8 @@ namespace float16 {
 
 using rounding::Mode;
 
+// The halves are global types, so an unqualified call with one would also find a program's own functions.
+
 // `side` is compare(true value, nearest).
 template <class Word, class Real>
 __host__ __device__ inline Real to_odd(Real nearest, int side) {
@@ -34,8 +36,9 @@ template <class Half>
 __host__ __device__ inline Half narrow(float x, Mode mode = Mode::rn) {
   const Half near = nearest<Half>(x);
   if (mode == Mode::rn) return near;
-  const Bits bits = bits_of(near);
-  return with_bits<Half>(bits + rounding::correction(bits >= sign_bit, rounding::compare(x, widen(near)), mode));
+  const Bits bits = float16::bits_of(near);
+  return with_bits<Half>(bits +
+                         rounding::correction(bits >= sign_bit, rounding::compare(x, float16::widen(near)), mode));
 }
 
 template <class Half>
@@ -61,12 +64,12 @@ __host__ __device__ inline Half narrow(Integer x, Mode mode = Mode::rn) {
 
 template <class Integer, class Half>
 __host__ __device__ inline Integer to_integer(Half x, Mode mode) {
-  return rounding::to_integer<Integer>(widen(x), mode);
+  return rounding::to_integer<Integer>(float16::widen(x), mode);
 }
 
 template <class Half>
 __host__ __device__ inline bool is_nan(Half x) {
-  return (bits_of(x) & magnitude_bits) > Format<Half>::infinity;
+  return (float16::bits_of(x) & magnitude_bits) > Format<Half>::infinity;
 }
 
 // An AMD GPU's compiler would move a division or a root to the half instructions, which only come close.
@@ -86,26 +89,26 @@ __host__ __device__ inline float kept_wide(float x) {
 template <class Half>
 __host__ __device__ inline Half add(Half a, Half b) {
   LOCKSTEP_NO_CONTRACTION
-  return nearest<Half>(widen(a) + widen(b));
+  return nearest<Half>(float16::widen(a) + float16::widen(b));
 }
 
 template <class Half>
 __host__ __device__ inline Half subtract(Half a, Half b) {
   LOCKSTEP_NO_CONTRACTION
-  return nearest<Half>(widen(a) - widen(b));
+  return nearest<Half>(float16::widen(a) - float16::widen(b));
 }
 
 template <class Half>
 __host__ __device__ inline Half multiply(Half a, Half b) {
   LOCKSTEP_NO_CONTRACTION
-  return nearest<Half>(widen(a) * widen(b));
+  return nearest<Half>(float16::widen(a) * float16::widen(b));
 }
 
 #undef LOCKSTEP_NO_CONTRACTION
 
 template <class Half>
 __host__ __device__ inline Half divide(Half a, Half b) {
-  return nearest<Half>(kept_wide(widen(a) / widen(b)));
+  return nearest<Half>(kept_wide(float16::widen(a) / float16::widen(b)));
 }
 
 // Knuth's two-sum finds what the sum lost. With an infinite term that is NaN, which leaves the sum as it is.
@@ -128,39 +131,44 @@ __device__ inline Half multiply_add(Half a, Half b, Half c) {
   }
 #endif
   using Product = typename Format<Half>::Product;
-  return narrow<Half>(sum_to_odd<Product>(static_cast<Product>(widen(a)) * widen(b), widen(c)));
+  return narrow<Half>(
+      sum_to_odd<Product>(static_cast<Product>(float16::widen(a)) * float16::widen(b), float16::widen(c)));
 }
 
 // Clamps to [+0, 1]; NaN gives +0. The bits of positive numbers are in the numbers' order, and below all others.
 template <class Half>
 __host__ __device__ inline Half saturate(Half x) {
-  if (bits_of(x) > Format<Half>::infinity) return with_bits<Half>(0);
-  return bits_of(x) > Format<Half>::one ? with_bits<Half>(Format<Half>::one) : x;
+  if (float16::bits_of(x) > Format<Half>::infinity) return with_bits<Half>(0);
+  return float16::bits_of(x) > Format<Half>::one ? with_bits<Half>(Format<Half>::one) : x;
 }
 
 template <class Half>
 __host__ __device__ inline Half rectify(Half x) {
-  return with_bits<Half>(is_nan(x) ? canonical_nan : bits_of(x) >= sign_bit ? 0 : bits_of(x));
+  return with_bits<Half>(float16::is_nan(x)                ? canonical_nan
+                         : float16::bits_of(x) >= sign_bit ? 0
+                                                           : float16::bits_of(x));
 }
 
 // The order of numbers, with -0 below +0.
 template <class Half>
 __host__ __device__ inline bool precedes(Half a, Half b) {
   const auto rank = [](int bits) { return bits >= sign_bit ? magnitude_bits - bits : bits; };
-  return rank(bits_of(a)) < rank(bits_of(b));
+  return rank(float16::bits_of(a)) < rank(float16::bits_of(b));
 }
 
 // A number beats a NaN.
 template <class Half>
 __host__ __device__ inline Half pick_number(Half a, Half b, bool first) {
-  const Bits of_numbers = first || is_nan(b) ? bits_of(a) : bits_of(b);
-  return with_bits<Half>(!is_nan(a) ? of_numbers : is_nan(b) ? canonical_nan : bits_of(b));
+  const Bits of_numbers = first || float16::is_nan(b) ? float16::bits_of(a) : float16::bits_of(b);
+  return with_bits<Half>(!float16::is_nan(a) ? of_numbers : float16::is_nan(b) ? canonical_nan : float16::bits_of(b));
 }
 
 // A NaN beats a number.
 template <class Half>
 __host__ __device__ inline Half pick_nan(Half a, Half b, bool first) {
-  return with_bits<Half>(is_nan(a) || is_nan(b) ? canonical_nan : first ? bits_of(a) : bits_of(b));
+  return with_bits<Half>(float16::is_nan(a) || float16::is_nan(b) ? canonical_nan
+                         : first                                  ? float16::bits_of(a)
+                                                                  : float16::bits_of(b));
 }
 
 template <class Pair>
@@ -172,7 +180,7 @@ __host__ __device__ inline Pair ones_if(bool low, bool high) {
 // A pair as it lies in memory.
 template <class Pair>
 __host__ __device__ inline unsigned word_of(Pair pair) {
-  return bits_of(pair.x) | static_cast<unsigned>(bits_of(pair.y)) << 16;
+  return float16::bits_of(pair.x) | static_cast<unsigned>(float16::bits_of(pair.y)) << 16;
 }
 
 template <class Pair>
