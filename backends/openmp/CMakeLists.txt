@@ -57,6 +57,9 @@ target_compile_options(lockstep_runtime PRIVATE -fno-semantic-interposition)
 target_link_options(lockstep_runtime PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
+# The version that it reports depends on CCCL's.
+set_source_files_properties(runtime/device.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/lib/lockstep/cccl")
+
 # Only this file uses OpenMP, so users' code is never compiled with it unasked. Its target region is for the host alone.
 separate_arguments(openmp_flags UNIX_COMMAND "${OpenMP_CXX_FLAGS}")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

@@ -19,6 +19,10 @@ SOURCE
 succeeds "$compiler" "${flags[@]}" -run host.cpp
 shows "^$version gives 42$"
 
+# The runtime is not older than the headers say.
+echo 'int main() { int runtime = 0; cudaRuntimeGetVersion(&runtime); return runtime < CUDART_VERSION; }' >release.cu
+if ((${#flags[@]} == 0)); then succeeds "$compiler" -run release.cu; fi
+
 # The two kinds of file agree on Thrust's names.
 printf '#include <thrust/host_vector.h>\nint count(const thrust::host_vector<int>& v)' | tee callee.cu >caller.cpp
 echo ' { return v.size(); }' >>callee.cu
