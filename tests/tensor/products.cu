@@ -59,6 +59,22 @@ __global__ void multiply(const half* a, const half* b, float* c, const int* tile
   if (tile >= 0) store_matrix_sync(c + tile / 2 * 16 * side + tile % 2 * 16, sum, side, mem_row_major);
 }
 
+// The warp runs some trips with masks and some without, as the test of the division's shape decides.
+__global__ void multiply_under_condition(const half* a, const half* b, float* c, int divisor) {
+  Sum sum;
+  fill_fragment(sum, 0);
+  for (int k = 0; k < depth; k += 16) {
+    if ((k + static_cast<int>(threadIdx.x)) / divisor < depth) {
+      Left left;
+      Right right;
+      load_matrix_sync(left, a + k, depth);
+      load_matrix_sync(right, b + k * side, side);
+      mma_sync(sum, left, right, sum);
+    }
+  }
+  store_matrix_sync(c, sum, 16, mem_row_major);
+}
+
 // All warps read the same right factor.
 __global__ void multiply_column(const half* a, const half* b, float* c, int end) {
   const int tile = threadIdx.x / 32 % 2;
@@ -171,6 +187,17 @@ TEST_CASE("a product in stages has those bits too") {
   Buffer<float> c(side * side);
   multiply_in_stages<<<1, 4 * 32>>>(a.data(), b.data(), c.data(), depth);
   CHECK(c.to_vector() == matrices.product());
+}
+
+TEST_CASE("a product may go back and forth between the copies of its loop") {
+  const Matrices matrices;
+  const Buffer<half> a(matrices.a), b(matrices.b);
+  Buffer<float> c(16 * 16);
+  multiply_under_condition<<<1, 32>>>(a.data(), b.data(), c.data(), 40);
+  const std::vector<float> whole = matrices.product();
+  std::vector<float> expected(16 * 16);
+  for (int i = 0; i < 16 * 16; ++i) expected[i] = whole[i / 16 * side + i % 16];
+  CHECK(c.to_vector() == expected);
 }
 
 TEST_CASE("warps that read the same tiles each get their own product") {

@@ -120,8 +120,7 @@ class TileLoad {
   }
 
   void from_kept_lines(Value* place) {
-    AllocaInst* lines = builder_.stack_slot(ArrayType::get(builder_.getInt8Ty(), read_.rows * cache_line_bytes));
-    lines->setAlignment(Align(cache_line_bytes));
+    AllocaInst* lines = walk_.lines;
     const Label label(builder_, walk_.lines_label);
     builder_.when(builder_.CreateIsNull(builder_.CreateOr(builder_.CreateAnd(stride_, crowding_stride - 1), place)),
                   [&] {
@@ -198,8 +197,12 @@ void begin_tile_walks(Widener& widener, const Loop& loop) {
     // A loop is widened with masks and without, and the two share these.
     Widener::TileWalk& walk = widener.tile_walks[load];
     clear(walk.last_address, builder.getInt64Ty());
-    if (may_keep && read.has_rows_along_k && read.row_bytes < cache_line_bytes)
+    if (may_keep && read.has_rows_along_k && read.row_bytes < cache_line_bytes) {
       clear(walk.lines_label, Label::type(builder));
+      if (walk.lines == nullptr)
+        walk.lines = builder.stack_slot(ArrayType::get(builder.getInt8Ty(), read.rows * cache_line_bytes));
+      walk.lines->setAlignment(Align(cache_line_bytes));
+    }
     if (packs) make_panel(builder, walk, read.rows * read.row_bytes, panel_bytes / bytes_per_trip);
     if (walk.trip != nullptr) clear(walk.trip, builder.getInt64Ty());
   }

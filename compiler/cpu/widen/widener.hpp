@@ -29,7 +29,7 @@ class Widener {
   // For a load of tiles in a loop. See tile_walks.cpp.
   struct TileWalk {
     AllocaInst* last_address = nullptr;
-    AllocaInst* lines_label = nullptr;                                      // If it may keep lines.
+    AllocaInst *lines = nullptr, *lines_label = nullptr;                    // If it may keep lines.
     AllocaInst *panel = nullptr, *panel_labels = nullptr, *trip = nullptr;  // If it may pack.
   };
   DenseMap<const Instruction*, TileWalk> tile_walks;
