@@ -107,6 +107,22 @@ __global__ void sleep_in_inner_loop(State* state) {
   state->results[threadIdx.x] = warp_sum(value);
 }
 
+template <int count>
+__device__ int count_up(int value, const volatile int* zero) {
+  if constexpr (count > 0) return count_up<count - 1>(value + *zero + 1, zero);
+  return value;
+}
+
+// The barrier is not taken, and much code follows it.
+__global__ void wait_and_return(State* state) {
+  if (threadIdx.x < 32) {
+    state->results[threadIdx.x] = wait_for(&state->count);
+    return;
+  }
+  if (state->lock != 0) __syncthreads();
+  publish(&state->count, state->results[threadIdx.x] = count_up<60>(0, &state->lock));
+}
+
 template <class Expected>
 void check(void (*kernel)(State*), Expected expected) {
   State* state = nullptr;
@@ -144,4 +160,8 @@ TEST_CASE("a thread waits for one that has passed another barrier") {
 
 TEST_CASE("a warp pauses in the loop round the one that sleeps") {
   check(sleep_in_inner_loop, [](int, const State&) { return 96; });
+}
+
+TEST_CASE("a warp that waits and returns holds no other at a barrier that the source lacks") {
+  check(wait_and_return, [](int, const State&) { return 60; });
 }

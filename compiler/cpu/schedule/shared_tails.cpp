@@ -61,6 +61,12 @@ void cut_before_shared_tails(Function& thread) {
   const SmallVector<Instruction*> steps = instructions_of(thread);
   const auto* model = find_if(steps, [](const Instruction* step) { return is_barrier(*step); });
   if (model == steps.end()) return;
+  // A thread that waits and then returns would keep the others at an added barrier, and might be waiting for them.
+  const Blocks past_all = blocks_that_cannot_reach(thread, is_barrier);
+  const auto waits_past_all = [&](const Instruction* step) {
+    return primitive_of(*step) == Primitive::yield && past_all.contains(step->getParent());
+  };
+  if (any_of(steps, waits_past_all)) return;
   const Structure structure(thread);
   const Blocks unsafe = near_waits(thread);
   SmallVector<Instruction*> added;
@@ -72,8 +78,13 @@ void cut_before_shared_tails(Function& thread) {
   }
   if (added.empty()) return;
   const Shapes shapes(structure, {32, 1, Fit::padded});
+  const auto is_for_some = [&](const Instruction* step) {
+    return is_barrier(*step) && !shapes.within_block().leader(step->getParent())->isEntryBlock();
+  };
+  // Threads at an added barrier would also count as having come to one of the source's that they have passed by.
+  const bool may_mix = any_of(steps, is_for_some);
   for (Instruction* barrier : added) {
-    if (!shapes.within_block().leader(barrier->getParent())->isEntryBlock()) barrier->eraseFromParent();
+    if (may_mix || is_for_some(barrier)) barrier->eraseFromParent();
   }
 }
 
