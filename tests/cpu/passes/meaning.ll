@@ -37,7 +37,7 @@ define void @test_divisor(ptr %shared, i32 %lane) {
 }
 
 ; No access needs more than 16 bytes' alignment.
-; CHECK-LABEL: test_alignment(ptr %shared,
+; CHECK-LABEL: test_alignment
 ; CHECK: load <8 x i32>, ptr %shared, align 16
 ; CHECK: store <8 x i32> %eight, ptr %next, align 16
 ; CHECK: @llvm.memcpy.p0.p0.i64(ptr align 16 %next, ptr align 4 %shared,
