@@ -19,21 +19,21 @@ code_bytes() {
   size grown.o | awk 'NR == 2 { print $1 }'
 }
 
-# check_growth WHAT COUNT BEFORE STATEMENT AFTER
+# check_growth WHAT BEFORE STATEMENT AFTER
 check_growth() {
   local small large
-  small=$(code_bytes "${@:2}")
-  large=$(code_bytes $((10 * $2)) "${@:3}")
+  small=$(code_bytes 26 "${@:2}")
+  large=$(code_bytes 260 "${@:2}")
   echo "$1: $small bytes, then $large"
   ((large <= 12 * small)) || fail "the code for $1 grows faster than the kernel"
 }
 
 # It only ends a compiler that has lost its way.
 ulimit -t 120
-check_growth 'a switch' 26 'switch (codes[i]) {' 'case #: v = v * #.5f + in[i + #]; break;' '}'
-check_growth 'a switch that falls through' 8 'switch (i) {' 'case #: v = v * #.5f + in[i + #];' '}'
-check_growth 'an interpreter' 8 'for (int p = 0; p < codes[0]; ++p) switch (codes[i + p]) {' \
+check_growth 'a switch' 'switch (codes[i]) {' 'case #: v = v * #.5f + in[i + #]; break;' '}'
+check_growth 'a switch that falls through' 'switch (i) {' 'case #: v = v * #.5f + in[i + #];' '}'
+check_growth 'an interpreter' 'for (int p = 0; p < codes[0]; ++p) switch (codes[i + p]) {' \
   'case #: out[i + #] = v = v * #.5f + 1; break;' '}'
-check_growth 'early returns' 8 '' 'v = v * #.5f + in[i + #]; if (v > #) { out[i] = v; return; }' ''
-check_growth 'conditional barriers' 8 '' 'if (codes[#]) { tile[i] = v; __syncthreads(); v += tile[(i + #) % 64]; }' ''
-check_growth 'loops' 8 '' 'for (int j = 0; j < codes[i + #]; ++j) v = v * #.5f + in[64 * j + i];' ''
+check_growth 'early returns' '' 'v = v * #.5f + in[i + #]; if (v > #) { out[i] = v; return; }' ''
+check_growth 'conditional barriers' '' 'if (codes[#]) { tile[i] = v; __syncthreads(); v += tile[(i + #) % 64]; }' ''
+check_growth 'loops' '' 'for (int j = 0; j < codes[i + #]; ++j) v = v * #.5f + in[64 * j + i];' ''

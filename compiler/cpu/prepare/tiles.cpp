@@ -68,7 +68,7 @@ void prefetch_tiles(Function& thread) {
   if (!calls(thread, Primitive::barrier) || !thread.getArg(thread_index + 1)->use_empty()) return;
   const Structure structure(thread);
   const Shapes shapes(structure, {32, 1, Fit::aligned});
-  const auto prefetch = [&](auto accesses, Recomputation addresses) {
+  const auto prefetch = [&](const auto& accesses, Recomputation addresses) {
     for (auto* access : accesses) {
       Value* pointer = access->getPointerOperand();
       if (Value* address = addresses.of(pointer)) add_prefetch(addresses.place, address, shapes[pointer].stride);
