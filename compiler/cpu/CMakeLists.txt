@@ -10,6 +10,7 @@ add_library(lockstep_passes OBJECT
   analyse/transfer.cpp
   finish/masks.cpp
   finish/optimise.cpp
+  finish/partial_loads.cpp
   kernel.cpp
   layouts.cpp
   lower/atomics.cpp

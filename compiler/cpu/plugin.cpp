@@ -87,6 +87,7 @@ struct FinishObject : PassInfoMixin<FinishObject> {
     report_refused_ptx(object);
     if (!checks) note_waiting_kernels(object);
     lower_shared_variables(object);
+    for (Function& function : object) simd::avoid_partial_loads(function);
     return PreservedAnalyses::none();
   }
 };

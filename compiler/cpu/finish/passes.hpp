@@ -18,4 +18,7 @@ void optimise(Function& function, FunctionAnalysisManager& analyses);
 // The code generator would pack them into bytes, and unpack them for each use. No optimisation may follow.
 void widen_masks(Function& function);
 
+// Keeps the code generator from an instruction pattern that it gets wrong. It is for every function, the host's too.
+void avoid_partial_loads(Function& function);
+
 }  // namespace lockstep::detail::simd
