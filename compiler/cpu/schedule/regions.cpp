@@ -1,5 +1,6 @@
 #include "regions.hpp"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -83,21 +84,55 @@ void recompute_at_uses(Instruction& value) {
   }
 }
 
-struct Slot {
+// A value that crosses cuts.
+struct Kept {
   AllocaInst* variable;
-  Blocks live;
+  BitVector cuts;  // Those that it crosses.
+  unsigned slot;
 };
 
+// Gives a real number the slot of the phi that it becomes, if no cut has both. A sum that a loop carries past barriers
+// then stays where it is. Integers keep their own slots, since a shared one has the worse of their two shapes.
+SmallVector<Kept> assign_slots(ArrayRef<Instruction*> values, ArrayRef<Cut> cuts, SmallVectorImpl<Type*>& types) {
+  SmallVector<Kept> kept;
+  DenseMap<const Value*, unsigned> numbers;
+  for (const auto& [number, value] : enumerate(values)) {
+    const Blocks live = blocks_entered_live(*value);
+    kept.push_back({nullptr, BitVector(cuts.size()), 0});
+    for (const auto& [index, cut] : enumerate(cuts)) kept.back().cuts[index] = live.contains(cut.after);
+    numbers[value] = number;
+  }
+  BitVector has_slot(values.size());
+  for (const auto& [number, value] : enumerate(values)) {
+    if (has_slot[number]) continue;
+    BitVector taken(cuts.size());
+    SetVector<const Value*> sources;
+    sources.insert(value);
+    for (size_t i = 0; i < sources.size(); ++i) {
+      if (const auto found = numbers.find(sources[i]); found != numbers.end()) {
+        Kept& source = kept[found->second];
+        if (has_slot[found->second] || taken.anyCommon(source.cuts)) continue;
+        taken |= source.cuts;
+        has_slot.set(found->second);
+        source.slot = types.size();
+      }
+      const auto* phi = dyn_cast<PHINode>(sources[i]);
+      if (phi != nullptr && phi->getType()->isFloatingPointTy()) sources.insert(phi->op_begin(), phi->op_end());
+    }
+    types.push_back(value->getType());
+  }
+  return kept;
+}
+
 // Copies what can be reached from `start` without passing a cut.
-Function* extract(Function& thread, BasicBlock* start, ArrayRef<Cut> cuts, ArrayRef<Slot> slots,
-                  ArrayRef<Type*> types) {
+Function* extract(Function& thread, BasicBlock* start, ArrayRef<Cut> cuts, ArrayRef<Kept> kept, ArrayRef<Type*> types) {
   Function* region = make_thread_function(thread, "region", types);
   IRBuilder<> builder(BasicBlock::Create(thread.getContext(), "entry", region));
   ValueToValueMapTy map;
   for (Argument& input : thread.args()) map[&input] = region->getArg(input.getArgNo());
-  for (const auto& [index, slot] : enumerate(slots)) {
-    map[slot.variable] = builder.CreateAlloca(types[index]);
-    builder.CreateStore(region->getArg(input_count + index), map[slot.variable]);
+  for (const Kept& value : kept) {
+    map[value.variable] = builder.CreateAlloca(types[value.slot]);
+    builder.CreateStore(region->getArg(input_count + value.slot), map[value.variable]);
   }
 
   SetVector<BasicBlock*> blocks;
@@ -119,9 +154,9 @@ Function* extract(Function& thread, BasicBlock* start, ArrayRef<Cut> cuts, Array
     wait->getParent()->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(wait->getParent());
     SmallVector<Value*> operands{builder.getInt32(index + 1), wait->getArgOperand(0)};
-    for (const auto& [number, slot] : enumerate(slots)) {
-      operands.push_back(slot.live.contains(cut.after) ? builder.CreateLoad(types[number], slot.variable)
-                                                       : cast<Value>(PoisonValue::get(types[number])));
+    for (Type* type : types) operands.push_back(PoisonValue::get(type));
+    for (const Kept& value : kept) {
+      if (value.cuts[index]) operands[2 + value.slot] = builder.CreateLoad(types[value.slot], value.variable);
     }
     builder.CreateCall(suspend, operands);
     builder.CreateRetVoid();
@@ -154,15 +189,11 @@ Regions::Regions(const Function& original, Layout layout) {
   BasicBlock* variables = BasicBlock::Create(thread.getContext(), "", &thread, entry);
   IRBuilder<>(variables).CreateBr(entry);
   crossing = values_that_cross(thread, cuts);
-  SmallVector<Slot> slots;
-  for (Instruction* value : crossing) {
-    slots.push_back({nullptr, blocks_entered_live(*value)});
-    slot_types_.push_back(value->getType());
-  }
-  for (const auto& [slot, value] : zip(slots, crossing)) slot.variable = DemoteRegToStack(*value);
+  SmallVector<Kept> kept = assign_slots(crossing, cuts, slot_types_);
+  for (const auto& [each, value] : zip(kept, crossing)) each.variable = DemoteRegToStack(*value);
 
-  regions_.push_back(extract(thread, entry, cuts, slots, slot_types_));
-  for (const Cut& cut : cuts) regions_.push_back(extract(thread, cut.after, cuts, slots, slot_types_));
+  regions_.push_back(extract(thread, entry, cuts, kept, slot_types_));
+  for (const Cut& cut : cuts) regions_.push_back(extract(thread, cut.after, cuts, kept, slot_types_));
   thread.eraseFromParent();
   for (bool changed = calls(original, Primitive::yield); changed;) {
     const RegionShapes shapes(*this, layout);
