@@ -97,6 +97,12 @@ bool calls(const Function& function, Primitive primitive) {
   return any_of(instructions(function), [&](const Instruction& step) { return primitive_of(step) == primitive; });
 }
 
+bool calls(const Loop& loop, Primitive primitive) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return any_of(*block, [&](const Instruction& step) { return primitive_of(step) == primitive; });
+  });
+}
+
 FunctionCallee declare(Module& module, Primitive primitive, FunctionType* type) {
   const auto* entry = find_if(primitive_names, [&](const auto& named) { return named.first == primitive; });
   FunctionCallee callee = module.getOrInsertFunction(entry->second, type);

@@ -65,6 +65,8 @@ inline constexpr unsigned read_ahead_bytes = 64;
 Primitive primitive_of(const Function* function);
 Primitive primitive_of(const Instruction& instruction);
 bool calls(const Function& function, Primitive primitive);
+bool calls(const Loop& loop, Primitive primitive);
+inline bool is_barrier(const Instruction& step) { return primitive_of(step) == Primitive::barrier; }
 FunctionCallee declare(Module& module, Primitive primitive, FunctionType* type);
 
 inline bool is_warp_operation(Primitive primitive) {

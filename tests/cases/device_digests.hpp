@@ -5,6 +5,8 @@
 #include <cstring>
 #include <vector>
 
+#include "../support/scramble.hpp"
+
 // One thread's operands. They come from memory, so that the compiler cannot fold the expressions.
 template <class T>
 struct Triple {
@@ -26,12 +28,6 @@ __device__ inline Bits bits_of(double x) { return x != x ? ~0ULL : __double_as_l
 template <class Integer>
 __device__ Bits bits_of(Integer x) {
   return static_cast<Bits>(x);
-}
-
-inline Bits scramble(Bits x) {
-  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-  x = (x ^ x >> 27) * 0x94d049bb133111eb;
-  return x ^ x >> 31;
 }
 
 class OperandSource {

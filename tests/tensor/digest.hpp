@@ -7,13 +7,9 @@
 #include <string>
 #include <vector>
 
-using Words = std::vector<uint32_t>;
+#include "../support/scramble.hpp"
 
-inline uint64_t scramble(uint64_t x) {
-  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-  x = (x ^ x >> 27) * 0x94d049bb133111eb;
-  return x ^ x >> 31;
-}
+using Words = std::vector<uint32_t>;
 
 class Random {
  public:

@@ -80,7 +80,6 @@ uint64_t read_rows_ahead(Function& thread, uint64_t private_bytes);
 
 // Makes a tiled product ask for its next stage of global memory in advance.
 void prefetch_stages(Function& thread);
-void add_prefetch(Instruction& place, Value* address, uint64_t bytes);
 
 // Asks early for the memory from which a one-dimensional block loads its tile, and for that to which it stores it.
 void prefetch_tiles(Function& thread);

@@ -1,7 +1,7 @@
 // A tiled product copies a stage from global memory, waits at a barrier, multiplies, and goes on to the next stage.
 // A stage's rows lie in too many pages for a CPU's prefetcher, so each load asks for what it will read in the next.
-#include "../analyse/shapes.hpp"
 #include "passes.hpp"
+#include "prefetches.hpp"
 
 namespace lockstep::detail::simd {
 namespace {
@@ -11,8 +11,7 @@ constexpr size_t most_prefetches = 32;
 // Computes what values will be in the loop's next trip, as far as its counters decide that.
 class NextTrip {
  public:
-  NextTrip(const Loop& loop, const DominatorTree& dominators, Instruction& place)
-      : loop_(loop), dominators_(dominators), place_(place) {}
+  NextTrip(const Loop& loop, Repeater repeater) : loop_(loop), repeater_(repeater) {}
 
   // The value itself if that is the best guess.
   Value* of(Value* value) {
@@ -22,43 +21,25 @@ class NextTrip {
     Value* next = nullptr;
     if (auto* phi = dyn_cast<PHINode>(step); phi != nullptr && phi->getParent() == loop_.getHeader()) {
       next = now(phi->getIncomingValueForBlock(loop_.getLoopLatch()), 4);
-    } else if (may_repeat(*step)) {
-      next = with_operands(*step, [&](Value* operand) { return of(operand); });
+    } else if (Repeater::may_repeat(*step)) {
+      next = repeater_.with_operands(*step, [&](Value* operand) { return of(operand); });
     }
     return next_[step] = next != nullptr ? next : value;
   }
 
  private:
-  static bool may_repeat(const Instruction& step) { return is_pure(step) && isSafeToSpeculativelyExecute(&step); }
-
   // A value that this trip may not have come to yet. Null if it is not cheap.
   Value* now(Value* value, unsigned depth) {
     auto* step = dyn_cast<Instruction>(value);
-    if (step == nullptr || dominators_.dominates(step, &place_)) return value;
-    if (depth == 0 || !may_repeat(*step)) return nullptr;
-    return with_operands(*step, [&](Value* operand) { return now(operand, depth - 1); });
-  }
-
-  Value* with_operands(Instruction& step, function_ref<Value*(Value*)> change) {
-    const SmallVector<Value*> operands = to_vector(map_range(step.operand_values(), change));
-    if (is_contained(operands, nullptr)) return nullptr;
-    if (equal(operands, step.operand_values()) && dominators_.dominates(&step, &place_)) return &step;
-    Instruction* again = IRBuilder<>(&place_).Insert(step.clone());
-    for (const auto& [index, operand] : enumerate(operands)) again->setOperand(index, operand);
-    return again;
+    if (step == nullptr || repeater_.is_known(*step)) return value;
+    if (depth == 0 || !Repeater::may_repeat(*step)) return nullptr;
+    return repeater_.with_operands(*step, [&](Value* operand) { return now(operand, depth - 1); });
   }
 
   const Loop& loop_;
-  const DominatorTree& dominators_;
-  Instruction& place_;
+  Repeater repeater_;
   DenseMap<Instruction*, Value*> next_;
 };
-
-bool has_call(const Loop& loop, Primitive primitive) {
-  return any_of(loop.blocks(), [&](const BasicBlock* block) {
-    return any_of(*block, [&](const Instruction& step) { return primitive_of(step) == primitive; });
-  });
-}
 
 // The address and the size, if it reads global memory.
 std::optional<std::pair<Value*, uint64_t>> global_read_by(Instruction& step) {
@@ -72,12 +53,6 @@ std::optional<std::pair<Value*, uint64_t>> global_read_by(Instruction& step) {
 
 }  // namespace
 
-void add_prefetch(Instruction& place, Value* address, uint64_t bytes) {
-  IRBuilder<> builder(&place);
-  auto* type = FunctionType::get(builder.getVoidTy(), {address->getType(), builder.getInt64Ty()}, false);
-  builder.CreateCall(declare(*place.getModule(), Primitive::prefetch, type), {address, builder.getInt64(bytes)});
-}
-
 void prefetch_stages(Function& thread) {
   if (!calls(thread, Primitive::warp_function)) return;
   const DominatorTree dominators(thread);
@@ -86,13 +61,13 @@ void prefetch_stages(Function& thread) {
   for (Instruction* step : instructions_of(thread)) {
     const auto read = global_read_by(*step);
     const Loop* loop = read ? loops.getLoopFor(step->getParent()) : nullptr;
-    while (loop != nullptr && !has_call(*loop, Primitive::barrier)) loop = loop->getParentLoop();
-    if (!read || loop == nullptr || loop->getLoopLatch() == nullptr || !has_call(*loop, Primitive::warp_function))
+    while (loop != nullptr && !calls(*loop, Primitive::barrier)) loop = loop->getParentLoop();
+    if (!read || loop == nullptr || loop->getLoopLatch() == nullptr || !calls(*loop, Primitive::warp_function))
       continue;
     // After the neighbouring loads, which may then still be made as one.
     Instruction* place = step;
     while (!place->isTerminator() && primitive_of(*place) == Primitive::none) place = place->getNextNode();
-    Value* next = NextTrip(*loop, dominators, *place).of(read->first);
+    Value* next = NextTrip(*loop, {*place, dominators}).of(read->first);
     if (next == read->first) continue;
     add_prefetch(*place, next, std::max<uint64_t>(read->second, 1));
     if (++count == most_prefetches) return;

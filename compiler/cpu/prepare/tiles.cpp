@@ -1,8 +1,8 @@
 // A block that loads a tile, works on it between barriers and stores it leaves the memory idle while it works, and
 // waits for it otherwise. So each warp asks for what a later one will load, and asks early for the place of its own
 // output.
-#include "../analyse/shapes.hpp"
 #include "passes.hpp"
+#include "prefetches.hpp"
 
 namespace lockstep::detail::simd {
 namespace {
@@ -13,8 +13,7 @@ constexpr unsigned threads_ahead = 96;
 
 // Computes values again at one place, with `copies` standing in for some of their operands.
 struct Recomputation {
-  Instruction& place;
-  const DominatorTree& dominators;
+  Repeater repeater;
   DenseMap<Value*, Value*> copies = DenseMap<Value*, Value*>();
 
   // Null if it is not known there.
@@ -22,16 +21,10 @@ struct Recomputation {
     if (copies.contains(value)) return copies[value];
     auto* step = dyn_cast<Instruction>(value);
     if (step == nullptr) return value;
-    Value* known = dominators.dominates(step, &place) ? step : nullptr;
-    if (!is_pure(*step) || !isSafeToSpeculativelyExecute(step)) return known;
-    const SmallVector<Value*> operands =
-        to_vector(map_range(step->operand_values(), [&](Value* operand) { return of(operand); }));
-    if (is_contained(operands, nullptr) || (known != nullptr && equal(operands, step->operand_values())))
-      return copies[step] = known;
-    Instruction* again = IRBuilder<>(&place).Insert(step->clone());
-    again->dropPoisonGeneratingFlags();
-    for (const auto& [index, operand] : enumerate(operands)) again->setOperand(index, operand);
-    return copies[step] = again;
+    Value* again = Repeater::may_repeat(*step)
+                       ? repeater.with_operands(*step, [&](Value* operand) { return of(operand); })
+                       : nullptr;
+    return copies[step] = again == nullptr && repeater.is_known(*step) ? step : again;
   }
 };
 
@@ -55,8 +48,7 @@ Instruction* first_barrier_above(BasicBlock* block, const Structure& structure) 
   Instruction* first = nullptr;
   for (const DomTreeNode* node = structure.dominators()[block]->getIDom(); node != nullptr; node = node->getIDom()) {
     BasicBlock* above = node->getBlock();
-    const auto found =
-        find_if(*above, [](const Instruction& step) { return primitive_of(step) == Primitive::barrier; });
+    const auto found = find_if(*above, is_barrier);
     if (found != above->end() && structure.loops().getLoopFor(above) == nullptr) first = &*found;
   }
   return first;
@@ -66,12 +58,20 @@ Instruction* first_barrier_above(BasicBlock* block, const Structure& structure) 
 
 void prefetch_tiles(Function& thread) {
   if (!calls(thread, Primitive::barrier) || !thread.getArg(thread_index + 1)->use_empty()) return;
+  const auto may_hold_tile = [](const BasicBlock& block) {
+    const auto is_global_access = [](const Instruction& step) {
+      return isa<LoadInst, StoreInst>(step) && is_global(getLoadStorePointerOperand(&step));
+    };
+    return hasNItemsOrMore(block.begin(), block.end(), fewest_tile_accesses, is_global_access);
+  };
+  if (none_of(thread, may_hold_tile)) return;
   const Structure structure(thread);
   const Shapes shapes(structure, {32, 1, Fit::aligned});
   const auto prefetch = [&](const auto& accesses, Recomputation addresses) {
     for (auto* access : accesses) {
       Value* pointer = access->getPointerOperand();
-      if (Value* address = addresses.of(pointer)) add_prefetch(addresses.place, address, shapes[pointer].stride);
+      if (Value* address = addresses.of(pointer))
+        add_prefetch(addresses.repeater.place, address, shapes[pointer].stride);
     }
   };
   for (BasicBlock* block : structure.order()) {
@@ -80,11 +80,11 @@ void prefetch_tiles(Function& thread) {
       IRBuilder<> builder(loads.front());
       Value* index = thread.getArg(thread_index);
       Value* later = builder.CreateAdd(index, builder.getInt32(threads_ahead));
-      prefetch(loads, {*loads.front(), structure.dominators(), {{index, later}}});
+      prefetch(loads, {{*loads.front(), structure.dominators()}, {{index, later}}});
     }
     const auto stores = tile_accesses<StoreInst>(*block, shapes);
     if (Instruction* barrier = stores.empty() ? nullptr : first_barrier_above(block, structure))
-      prefetch(stores, {*barrier->getNextNode(), structure.dominators()});
+      prefetch(stores, {{*barrier->getNextNode(), structure.dominators()}});
   }
 }
 

@@ -8,8 +8,6 @@ namespace {
 // Against so many instructions, it costs little to keep the threads' values in their frames once more.
 constexpr unsigned longest_copied_tail = 120;
 
-bool is_barrier(const Instruction& step) { return primitive_of(step) == Primitive::barrier; }
-
 // The instructions of the region that would begin with this block, counted up to the limit.
 unsigned tail_length(const BasicBlock* start) {
   SetVector<const BasicBlock*> blocks;

@@ -323,9 +323,7 @@ class ControlFlow {
     begin_tile_walks(widener_, loop);
 
     BasicBlock* after = builder_.new_block("after.loop");
-    const bool spins = any_of(loop.blocks(), [](const BasicBlock* block) {
-      return any_of(*block, [](const Instruction& step) { return primitive_of(step) == Primitive::yield; });
-    });
+    const bool spins = calls(loop, Primitive::yield);
     if (labels.full != nullptr) {
       if (spins || (mask.full && options_.take_turns && strides_through_memory(loop, widener_.shapes)))
         turn_taking_.push_back(labels.full);
