@@ -46,6 +46,8 @@ __global__ void count(Atomics* atomics, int* seen) {
   atomics->lock.acquire();
   ++atomics->guarded;
   atomics->lock.release();
+  // Without it, the kernel never ends on an H100.
+  __syncwarp();
   const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
   cg::reduce_update_async(warp, atomics->reduced, 2, cg::plus<int>());
   seen[cg::exclusive_scan_update(warp, atomics->places, 1)] = 1;
