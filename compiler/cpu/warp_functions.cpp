@@ -11,7 +11,24 @@ namespace lockstep::detail::simd {
 namespace {
 
 constexpr StringLiteral routine_prefix = "lockstep.routine.";
-constexpr StringLiteral tile_read_mark = "lockstep.tile_read";
+constexpr StringLiteral tile_read_mark = "lockstep.tile_read", kept_factors_mark = "lockstep.kept_factors";
+
+void set_mark(Function& function, StringRef name, ArrayRef<unsigned> numbers) {
+  SmallVector<Metadata*> fields;
+  for (const unsigned number : numbers)
+    fields.push_back(ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(function.getContext()), number)));
+  function.setMetadata(name, MDNode::get(function.getContext(), fields));
+}
+
+// Empty if the call's function has no such mark.
+SmallVector<unsigned> read_mark(const Instruction& call, StringRef name) {
+  SmallVector<unsigned> numbers;
+  if (const MDNode* mark = cast<CallInst>(call).getCalledFunction()->getMetadata(name)) {
+    for (const MDOperand& field : mark->operands())
+      numbers.push_back(mdconst::extract<ConstantInt>(field)->getZExtValue());
+  }
+  return numbers;
+}
 
 Function* make_function(Function& model, const Twine& name, Type* result, ArrayRef<Type*> parameters) {
   Function* function = Function::Create(FunctionType::get(result, parameters, false), Function::InternalLinkage, name,
@@ -163,6 +180,16 @@ Value* Routine::as_vector_of(Value* vector, Type* element) {
   return CreateBitCast(vector, FixedVectorType::get(element, count));
 }
 
+void Routine::unless(Value* condition, function_ref<void()> body) {
+  BasicBlock* needed = BasicBlock::Create(getContext(), "", &function_);
+  BasicBlock* after = BasicBlock::Create(getContext(), "", &function_);
+  CreateCondBr(condition, after, needed);
+  SetInsertPoint(needed);
+  body();
+  CreateBr(after);
+  SetInsertPoint(after);
+}
+
 void Routine::repeat(unsigned trips, MutableArrayRef<Value*> carried, function_ref<void(Value*)> body) {
   BasicBlock* before = GetInsertBlock();
   BasicBlock* loop = BasicBlock::Create(getContext(), "", &function_);
@@ -235,22 +262,27 @@ CallInst* call_warp_function(IRBuilder<>& builder, Function& function, ArrayRef<
 }
 
 void mark_tile_read(Function& function, unsigned rows, unsigned row_bytes, bool has_rows_along_k) {
-  LLVMContext& context = function.getContext();
-  const auto number = [&](unsigned value) {
-    return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value));
-  };
-  function.setMetadata(tile_read_mark,
-                       MDNode::get(context, {number(rows), number(row_bytes), number(has_rows_along_k)}));
+  set_mark(function, tile_read_mark, {rows, row_bytes, has_rows_along_k});
 }
 
 std::optional<TileRead> tile_read_by(const Instruction& instruction) {
   if (primitive_of(instruction) != Primitive::warp_function) return std::nullopt;
-  const MDNode* mark = cast<CallInst>(instruction).getCalledFunction()->getMetadata(tile_read_mark);
-  if (mark == nullptr) return std::nullopt;
-  const auto number = [&](unsigned index) -> unsigned {
-    return mdconst::extract<ConstantInt>(mark->getOperand(index))->getZExtValue();
-  };
-  return TileRead{instruction.getOperand(1), instruction.getOperand(2), number(0), number(1), number(2) != 0};
+  const SmallVector<unsigned> mark = read_mark(instruction, tile_read_mark);
+  if (mark.empty()) return std::nullopt;
+  return TileRead{instruction.getOperand(1), instruction.getOperand(2), mark[0], mark[1], mark[2] != 0};
+}
+
+void mark_kept_factors(Function& function, ArrayRef<KeptFactor> factors) {
+  SmallVector<unsigned> numbers;
+  for (const KeptFactor& factor : factors) numbers.append({factor.operands, factor.bytes});
+  set_mark(function, kept_factors_mark, numbers);
+}
+
+SmallVector<KeptFactor, 2> factors_kept_by(const CallInst& call) {
+  const SmallVector<unsigned> mark = read_mark(call, kept_factors_mark);
+  SmallVector<KeptFactor, 2> factors;
+  for (size_t i = 0; i < mark.size(); i += 2) factors.push_back({mark[i], mark[i + 1]});
+  return factors;
 }
 
 }  // namespace lockstep::detail::simd

@@ -45,6 +45,8 @@ class Routine : public IRBuilder<> {
   // The same bits as elements of another type.
   Value* as_vector_of(Value* vector, Type* element);
 
+  void unless(Value* condition, function_ref<void()> body);
+
   // A loop that is never unrolled. `body` gets the trip's number, and updates the values that it carries.
   void repeat(unsigned trips, MutableArrayRef<Value*> carried, function_ref<void(Value*)> body);
 
@@ -84,5 +86,14 @@ struct TileRead {
 };
 void mark_tile_read(Function& function, unsigned rows, unsigned row_bytes, bool has_rows_along_k);
 std::optional<TileRead> tile_read_by(const Instruction& instruction);
+
+// A product's routine lays each factor out in memory before it multiplies. Its common values are, for each of the two,
+// where to keep that or else null, and whether it is there already. The factors are its first operands.
+struct KeptFactor {
+  unsigned operands;
+  unsigned bytes;
+};
+void mark_kept_factors(Function& function, ArrayRef<KeptFactor> factors);
+SmallVector<KeptFactor, 2> factors_kept_by(const CallInst& call);
 
 }  // namespace lockstep::detail::simd

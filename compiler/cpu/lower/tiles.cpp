@@ -58,10 +58,17 @@ class TileCall {
                            : variant == "and"     ? tiles::Product::common_bits
                                                   : tiles::Product::plain};
     if (shape.is_transposed()) std::swap(product.left, product.right);
+    SmallVector<simd::KeptFactor, 2> factors;
+    for (const tiles::Fragment& factor : {product.left, product.right}) {
+      arguments_.append({ConstantPointerNull::get(builder_.getPtrTy()), builder_.getFalse()});
+      signature_.common.append({builder_.getPtrTy(), builder_.getInt1Ty()});
+      factors.push_back({static_cast<unsigned>(factor.register_types(context_).size()), tiles::laid_out_bytes(factor)});
+    }
     pass(shape.is_transposed() ? 2 : 1, product.left.register_types(context_));
     pass(shape.is_transposed() ? 1 : 2, product.right.register_types(context_));
     pass(3, product.addend.register_types(context_));
     finish(product.sum.register_types(context_), 4, [&](simd::Routine& routine) { tiles::multiply(routine, product); });
+    simd::mark_kept_factors(*function_, factors);
   }
 
  private:

@@ -1,6 +1,5 @@
 // Chooses the loops that are unrolled before the thread is widened. Each copy of a loop's body costs much more there,
-// so
-// `#pragma unroll`, which is written for a GPU, has no say.
+// so `#pragma unroll`, which is written for a GPU, has no say.
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
 #include "passes.hpp"

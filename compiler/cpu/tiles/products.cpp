@@ -26,9 +26,10 @@ class Multiplier {
 
   void run() {
     // A plane has the numbers of one block for four values of k. The left factor's are in the order of the lanes.
-    left_ = spread(product_.left, 0, [](unsigned place) { return std::pair(place / quad_lanes, place % quad_lanes); });
+    left_ =
+        planes_of(product_.left, 0, [](unsigned place) { return std::pair(place / quad_lanes, place % quad_lanes); });
     // For each k, the right factor's have the even columns and then the odd ones, as the sum's registers do.
-    right_ = spread(product_.right, first_right_, [](unsigned place) {
+    right_ = planes_of(product_.right, 1, [](unsigned place) {
       return std::pair(place % quad_lanes * 2 + place / quad_lanes % 2, place / quads);
     });
     // Half of the CPU's registers hold sums.
@@ -47,11 +48,18 @@ class Multiplier {
   unsigned plane_count() const { return product_.left.blocks_along() * planes_per_block_; }
   unsigned plane_bytes() const { return warp_lanes * number_bytes_; }
 
-  // Puts a factor's planes in memory, in the order of k and then of the lines. `source` gives the line and the k for a
-  // place in a plane.
-  Value* spread(const Fragment& factor, unsigned first_operand,
-                function_ref<std::pair<unsigned, unsigned>(unsigned)> source) {
-    Value* planes = r_.scratch(plane_count() * factor.blocks_down() * plane_bytes());
+  // Gives the line and the k for a place in a plane.
+  using Source = function_ref<std::pair<unsigned, unsigned>(unsigned)>;
+
+  Value* planes_of(const Fragment& factor, unsigned side, Source source) {
+    Value* given = r_.common(2 * side);
+    Value* planes = r_.CreateSelect(r_.CreateIsNull(given), r_.scratch(laid_out_bytes(factor)), given);
+    r_.unless(r_.common(2 * side + 1), [&] { spread(factor, side * first_right_, source, planes); });
+    return planes;
+  }
+
+  // Puts a factor's planes in memory, in the order of k and then of the lines.
+  void spread(const Fragment& factor, unsigned first_operand, Source source, Value* planes) {
     for (unsigned along = 0; along < factor.blocks_along(); ++along) {
       for (unsigned down = 0; down < factor.blocks_down(); ++down) {
         Value* block = unpack(r_, r_.operand(first_operand + factor.first_register(down, along)), factor.element);
@@ -67,7 +75,6 @@ class Multiplier {
         }
       }
     }
-    return planes;
   }
 
   Value* numbers(Value* planes, const Fragment& factor, Value* plane, unsigned first, unsigned count) {
@@ -193,6 +200,11 @@ Spotted read_spotted(Routine& r, unsigned first, unsigned elements, Element type
 }
 
 }  // namespace
+
+unsigned laid_out_bytes(const Fragment& factor) {
+  const unsigned elements = factor.lines * factor.length;
+  return factor.element.kind == Element::bit ? elements / 8 : elements * std::max(32U, factor.element.bits) / 8;
+}
 
 void multiply(Routine& routine, const Product& product) { Multiplier(routine, product).run(); }
 

@@ -27,6 +27,8 @@ struct Product {
   Variant variant;
 };
 void multiply(Routine& routine, const Product& product);
+// See simd::KeptFactor.
+unsigned laid_out_bytes(const Fragment& factor);
 
 // The m8n8k4 of halves, which is four products. Each is made by two quads, and has a layout of its own.
 struct QuadPairProduct {

@@ -20,6 +20,40 @@ bool is_worth_inlining(const Widener& widener, const CallInst& call) {
          count_if(instructions(*call.getFunction()), is_call) <= most_calls;
 }
 
+// The products in the call's block that have the same factor: `count` operands from `first` on.
+SmallVector<const CallInst*> products_sharing(const CallInst& call, unsigned first, unsigned count) {
+  const auto factor_of = [&](const CallInst& product) {
+    const auto* start = WarpCall{product}.operands().begin() + first;
+    return make_range(start, start + count);
+  };
+  SmallVector<const CallInst*> found;
+  for (const Instruction& step : *call.getParent()) {
+    const auto* other = dyn_cast<CallInst>(&step);
+    if (other != nullptr && other->getCalledOperand() == call.getCalledOperand() &&
+        equal(factor_of(*other), factor_of(call)))
+      found.push_back(other);
+  }
+  return found;
+}
+
+// A warp that holds several tiles of the sum multiplies each factor several times. Only the first product lays it out.
+void share_factors(Widener& widener, const CallInst& call, MutableArrayRef<Value*> common) {
+  Builder& builder = widener.builder;
+  unsigned end = 0;
+  for (const auto& [side, factor] : enumerate(factors_kept_by(call))) {
+    const unsigned first = std::exchange(end, end + factor.operands);
+    const SmallVector<const CallInst*> products = products_sharing(call, first, factor.operands);
+    if (products.size() == 1) continue;
+    AllocaInst*& memory = widener.kept_factors[{products.front(), side}];
+    if (memory == nullptr) {
+      memory = builder.stack_slot(ArrayType::get(builder.getInt8Ty(), factor.bytes));
+      memory->setAlignment(Align(64));
+    }
+    common[2 * side] = memory;
+    common[2 * side + 1] = builder.getInt1(products.front() != &call);
+  }
+}
+
 }  // namespace
 
 void widen_warp_function(Widener& widener, const CallInst& call) {
@@ -49,11 +83,13 @@ void widen_warp_function(Widener& widener, const CallInst& call) {
                             : builder.CreateExtractElement(widener.vector(value), uint64_t{0}));
   }
   if (tile_read_by(call)) std::tie(arguments[2], arguments[3]) = find_tile(widener, call, arguments[2], arguments[3]);
+  const bool is_inlined = is_worth_inlining(widener, call);
+  if (is_inlined) share_factors(widener, call, MutableArrayRef(arguments).drop_front(2));
   for (const auto& [index, value] : enumerate(parts.operands())) {
     builder.CreateAlignedStore(widener.vector(value), place(arguments[0], index), Align(64));
   }
   CallInst* routine = builder.CreateCall(&parts.routine(), arguments);
-  if (is_worth_inlining(widener, call)) routine->addFnAttr(Attribute::AlwaysInline);
+  if (is_inlined) routine->addFnAttr(Attribute::AlwaysInline);
   if (!results.empty()) {
     Value* all = PoisonValue::get(builder.widen(call.getType()));
     for (const auto& [index, type] : enumerate(results)) {

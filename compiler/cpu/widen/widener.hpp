@@ -34,6 +34,9 @@ class Widener {
   };
   DenseMap<const Instruction*, TileWalk> tile_walks;
 
+  // By the first product that has it, and its side. See warp_functions.cpp.
+  DenseMap<std::pair<const Instruction*, unsigned>, AllocaInst*> kept_factors;
+
   bool is_first_region = false, has_unmasked_copy = false;
 
   // For a value that is not varying.
