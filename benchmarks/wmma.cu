@@ -173,8 +173,13 @@ int main(int count, char** words) {
       std::fprintf(stderr, "wmma: %s: the product is wrong (%s)\n", each.name.c_str(), cudaGetErrorName(status));
       return 1;
     }
-    const double work = 2e-9 * n * n * n, rate = work / best_seconds(rounds, own);
-    const double peer_rate = work / best_seconds(rounds, peer);
+    const double work = 2e-9 * n * n * n;
+    double rate = 0, peer_rate = 0;
+    // In turns, so that a slow spell of the machine meets both.
+    for (int turn = 0; turn < 4; ++turn) {
+      rate = std::max(rate, work / best_seconds(rounds, own));
+      peer_rate = std::max(peer_rate, work / best_seconds(rounds, peer));
+    }
     std::printf("%-38s %8.1f %8.1f %6.2f\n", each.name.c_str(), rate, peer_rate, rate / peer_rate);
   }
 }
