@@ -15,7 +15,7 @@ add_library(lockstep_checker OBJECT
   sites.cpp
   synchronization.cpp
   worker.cpp)
-target_include_directories(lockstep_checker PRIVATE "${PROJECT_SOURCE_DIR}")
+target_include_directories(lockstep_checker PRIVATE "${PROJECT_SOURCE_DIR}" ../backends/openmp/include)
 set_target_properties(lockstep_checker PROPERTIES CXX_VISIBILITY_PRESET default)
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
   set_target_properties(lockstep_checker PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,6 +1,6 @@
 // The calls that the compiler's instrumentation makes for volatile accesses, and in place of atomics and fences.
 #include "accesses.hpp"
-#include "backends/openmp/device/named_barriers.hpp"
+#include "backends/common/frontend/named_barriers.hpp"
 #include "synchronization.hpp"
 
 namespace lockstep::detail::checker {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "backends/openmp/device/check.hpp"
+#include "backends/common/frontend/check.hpp"
 #include "backends/openmp/include/cuda_runtime_api.h"
 #include "backends/openmp/runtime/lifetime.hpp"
 #include "launch.hpp"

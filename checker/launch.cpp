@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "backends/openmp/device/check.hpp"
+#include "backends/common/frontend/check.hpp"
 #include "backends/openmp/runtime/lifetime.hpp"
 #include "backends/openmp/runtime/peers.hpp"
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <tuple>
 
-#include "backends/openmp/device/check.hpp"
+#include "backends/common/frontend/check.hpp"
 #include "backends/openmp/runtime/lifetime.hpp"
 
 namespace lockstep::detail::checker {

@@ -3,8 +3,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "backends/common/frontend/check.hpp"
 #include "backends/common/places/places.hpp"
-#include "backends/openmp/device/check.hpp"
 #include "backends/openmp/runtime/lifetime.hpp"
 
 namespace lockstep::detail::checker {

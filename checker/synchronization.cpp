@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "backends/openmp/device/synchronization.hpp"
+#include "backends/common/frontend/synchronization.hpp"
 #include "backends/openmp/fibers/engine.hpp"
 #include "backends/openmp/runtime/lifetime.hpp"
 #include "races.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 #include <thread>
 
-#include "backends/openmp/device/synchronization.hpp"
+#include "backends/common/frontend/synchronization.hpp"
 #include "backends/openmp/fibers/engine.hpp"
 #include "backends/openmp/runtime/lifetime.hpp"
 #include "races.hpp"

@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "backends/openmp/device/check.hpp"
+#include "backends/common/frontend/check.hpp"
 #include "backends/openmp/fibers/stack.hpp"
 #include "launch.hpp"
 

@@ -47,7 +47,7 @@ add_library(lockstep_runtime SHARED
   simd/engine.cpp
   simd/plan.cpp)
 target_include_directories(lockstep_runtime SYSTEM PRIVATE "${LOCKSTEP_BOOST_INCLUDE_DIR}")
-target_include_directories(lockstep_runtime PRIVATE "${PROJECT_SOURCE_DIR}")
+target_include_directories(lockstep_runtime PRIVATE "${PROJECT_SOURCE_DIR}" include)
 target_link_libraries(lockstep_runtime PRIVATE "${LOCKSTEP_BOOST_CONTEXT}" ${OpenMP_CXX_LIBRARIES} -lpthread -ldl)
 set_target_properties(lockstep_runtime PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                       LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>" INSTALL_RPATH_USE_LINK_PATH ON

@@ -37,7 +37,7 @@ Function* make_thread_function(Function& model, const Twine& name, ArrayRef<Type
 // Gives `function` the instruction set and the sanitizers of `model`, and none of its other attributes.
 void copy_target(const Function& model, Function& function);
 
-// The runtime's functions that the passes know. backends/openmp/device gives them these assembler names.
+// The runtime's functions that the passes know. backends/common/frontend gives them these assembler names.
 enum class Primitive {
   none,
   barrier,

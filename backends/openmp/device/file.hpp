@@ -1,7 +1,7 @@
 // What the object of a .cu file and the runtime tell each other.
 #pragma once
 
-#include "builtins.hpp"
+#include "../../common/frontend/builtins.hpp"
 
 namespace lockstep {
 namespace detail {

@@ -4,8 +4,8 @@
 
 #include "../../common/device/bits.hpp"
 #include "../../common/device/texels.hpp"
-#include "builtins.hpp"
-#include "check.hpp"
+#include "../../common/frontend/builtins.hpp"
+#include "../../common/frontend/check.hpp"
 #include "image_layout.hpp"
 
 namespace lockstep {

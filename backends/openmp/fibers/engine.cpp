@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "../device/named_barriers.hpp"
-#include "../device/synchronization.hpp"
+#include "../../common/frontend/named_barriers.hpp"
+#include "../../common/frontend/synchronization.hpp"
 #include "../runtime/shared_memory.hpp"
 #include "block.hpp"
 #include "compiler/entry_points.hpp"

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "../device/builtins.hpp"
+#include "../../common/frontend/builtins.hpp"
 
 namespace lockstep::detail::fibers {
 

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "../device/synchronization.hpp"
+#include "../../common/frontend/synchronization.hpp"
 #include "../runtime/grid.hpp"
 #include "compiler/entry_points.hpp"
 

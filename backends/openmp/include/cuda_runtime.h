@@ -22,17 +22,17 @@
 #include <utility>
 
 #include "../../common/device/nvcc_macros.hpp"
-#include "../device/builtins.hpp"
-#include "../device/check.hpp"
+#include "../../common/frontend/builtins.hpp"
+#include "../../common/frontend/check.hpp"
+#include "../../common/frontend/library.hpp"
+#include "../../common/frontend/repairs.hpp"
+#include "../../common/frontend/spaces.hpp"
+#include "../../common/frontend/synchronization.hpp"
 #include "../device/images.hpp"
 #include "../device/launch.hpp"
-#include "../device/library.hpp"
-#include "../device/repairs.hpp"
-#include "../device/spaces.hpp"
-#include "../device/synchronization.hpp"
 
 #ifdef __CUDA_ARCH__
-#include "../device/ptx.hpp"
+#include "../../common/frontend/ptx.hpp"
 #endif
 #endif
 

@@ -1,10 +1,10 @@
 // The state of the thread that a worker is running, which every engine shares, and what device code asks about it.
 #include <cmath>
 
-#include "../device/clock.hpp"
-#include "../device/launch_facts.hpp"
-#include "../device/spaces.hpp"
-#include "../device/synchronization.hpp"
+#include "../../common/frontend/clock.hpp"
+#include "../../common/frontend/launch_facts.hpp"
+#include "../../common/frontend/spaces.hpp"
+#include "../../common/frontend/synchronization.hpp"
 #include "../fibers/stack.hpp"
 #include "lifetime.hpp"
 #include "observer.hpp"

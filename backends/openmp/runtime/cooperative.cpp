@@ -8,7 +8,7 @@
 #include <mutex>
 #include <vector>
 
-#include "../device/synchronization.hpp"
+#include "../../common/frontend/synchronization.hpp"
 #include "residency.hpp"
 #include "team.hpp"
 

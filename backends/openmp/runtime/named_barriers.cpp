@@ -1,4 +1,4 @@
-#include "../device/named_barriers.hpp"
+#include "../../common/frontend/named_barriers.hpp"
 
 #include <array>
 #include <utility>

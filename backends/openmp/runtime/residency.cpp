@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "../device/synchronization.hpp"
+#include "../../common/frontend/synchronization.hpp"
 #include "api.hpp"
 #include "compiler/entry_points.hpp"
 #include "rehearsal.hpp"

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <vector>
 
-#include "../device/spaces.hpp"
+#include "../../common/frontend/spaces.hpp"
 #include "lifetime.hpp"
 
 namespace lockstep::detail {

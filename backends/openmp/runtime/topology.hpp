@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "../device/builtins.hpp"
+#include "../../common/frontend/builtins.hpp"
 #include "../include/driver_types.h"
 
 namespace lockstep::detail {

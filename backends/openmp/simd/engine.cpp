@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "../device/named_barriers.hpp"
+#include "../../common/frontend/named_barriers.hpp"
 #include "../fibers/engine.hpp"
 #include "../runtime/shared_memory.hpp"
 #include "plan.hpp"

@@ -4,7 +4,7 @@
 namespace lockstep::detail::simd {
 namespace {
 
-// As in backends/openmp/device/spaces.hpp.
+// As in backends/common/frontend/spaces.hpp.
 constexpr unsigned shared_space = 1, local_space = 3;
 
 SmallVector<CallInst*> calls_of(Function& thread, StringRef name) {

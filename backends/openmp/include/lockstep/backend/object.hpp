@@ -1,6 +1,6 @@
 // lockstep-cc compiles this for the kernels' instruction set, once for each .cu file. The passes then bring in the
 // file's two sides, and fill in what is only declared here.
-#include "../../../device/check.hpp"
+#include "../../../../common/frontend/check.hpp"
 #include "../../../device/file.hpp"
 #include "../../../device/launch.hpp"
 

@@ -52,7 +52,7 @@ active_lanes() LOCKSTEP_NAMED(active_lanes) __attribute__((noinline));
 }  // namespace detail
 }  // namespace lockstep
 
-#include "../../common/warp.hpp"
+#include "../warp.hpp"
 
 inline void __syncthreads() { lockstep::detail::barrier(false); }
 inline int __syncthreads_count(int predicate) { return lockstep::detail::barrier(predicate != 0); }

@@ -4,12 +4,12 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#ifdef __LOCKSTEP_AMD_TARGET__
-#error "the matrix API (WMMA) is not offered on the hip backend, which --as stands in for; it needs -DBACKEND=cuda"
+#ifdef __HIP__
+#error "the matrix API (WMMA) is not offered on ROCm's own compiler; it needs a Lockstep that was built with LLVM"
 #endif
 
 #ifdef __CUDACC__
-#include "../device/fragments.hpp"
+#include "../frontend/fragments.hpp"
 
 #define LOCKSTEP_TILES lockstep::detail::tiles
 

@@ -4,8 +4,8 @@
 // The overloads are CUDA's and no more, so operands convert as under nvcc and a program can add its own.
 #pragma once
 
-#include "../../common/device/bits.hpp"
-#include "../../common/device/vector_types.hpp"
+#include "../device/bits.hpp"
+#include "../device/vector_types.hpp"
 #include "builtins.hpp"
 #include "check.hpp"
 

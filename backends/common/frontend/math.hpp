@@ -5,5 +5,5 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../../common/device/host_math.hpp"
-#include "../../common/device/min_max.hpp"
+#include "../device/host_math.hpp"
+#include "../device/min_max.hpp"

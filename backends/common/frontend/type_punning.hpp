@@ -1,7 +1,7 @@
 // CUDA's intrinsics that read a number's bits as another type.
 #pragma once
 
-#include "../../common/device/bits.hpp"
+#include "../device/bits.hpp"
 
 inline int __float_as_int(float x) { return lockstep::detail::bits_as<int>(x); }
 inline unsigned __float_as_uint(float x) { return lockstep::detail::bits_as<unsigned>(x); }

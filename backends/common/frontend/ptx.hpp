@@ -9,9 +9,9 @@
 #include "synchronization.hpp"
 
 // These call CUDA's functions.
-#include "../../common/ptx/memory.hpp"
-#include "../../common/ptx/numbers.hpp"
-#include "../../common/ptx/warps.hpp"
+#include "../ptx/memory.hpp"
+#include "../ptx/numbers.hpp"
+#include "../ptx/warps.hpp"
 
 namespace lockstep {
 namespace detail {

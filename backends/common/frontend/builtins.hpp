@@ -1,7 +1,7 @@
 // The built-in variables, and the functions that stop a kernel.
 #pragma once
 
-#include "../include/vector_types.h"
+#include <vector_types.h>
 
 // A worker runs one thread of one block at a time, so these are its own.
 #define LOCKSTEP_PER_WORKER __thread __attribute__((tls_model("initial-exec")))
