@@ -1,0 +1,7 @@
+# The emulator's own tests.
+
+if(NOT TARGET lockstep_comgr)
+  return()
+endif()
+
+include(machine.cmake OPTIONAL)
