@@ -4,8 +4,13 @@ set(LOCKSTEP_API_NAMES "${CMAKE_CURRENT_LIST_DIR}/../backends/common/api_names.t
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${LOCKSTEP_API_NAMES}")
 file(STRINGS "${LOCKSTEP_API_NAMES}" LOCKSTEP_API_ROWS REGEX "^[^#]")
 
-# Sets kind, cuda, hip and rest.
+# Sets kind, cuda, hip, rest and is_own.
 function(_lockstep_read_row row)
+  set(is_own FALSE PARENT_SCOPE)
+  if(row MATCHES "^(.*) own$")
+    set(row "${CMAKE_MATCH_1}")
+    set(is_own TRUE PARENT_SCOPE)
+  endif()
   if(NOT row MATCHES "^([a-z]+) +([A-Za-z0-9_]+) +([A-Za-z0-9_]+|-) *(.*)$")
     message(FATAL_ERROR "${LOCKSTEP_API_NAMES}: the row '${row}' lacks a kind, a CUDA name or a HIP name.")
   endif()

@@ -29,7 +29,7 @@ install(DIRECTORY core/include/ kernels/include/ tools/lockstep/include/ DESTINA
 # Headers with CUDA's names stay below include/lockstep, where nvcc and hipcc never look.
 install(DIRECTORY backends/common backends/${LOCKSTEP_BACKEND_FOLDER} DESTINATION include/lockstep/backends
         FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp" PATTERN "*.def" PATTERN "*.inc"
-        REGEX "/backends/(common/places|openmp/(runtime|fibers|simd))$" EXCLUDE)
+        REGEX "/backends/(common/(places|runtime)|hip/library|openmp/(runtime|fibers|simd))$" EXCLUDE)
 install(DIRECTORY "${LOCKSTEP_GENERATED_HEADER_FOLDER}/" DESTINATION include/lockstep/backends/generated)
 if(NOT LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
   install(DIRECTORY "${PROJECT_BINARY_DIR}/package/toolkit" DESTINATION lib/lockstep)

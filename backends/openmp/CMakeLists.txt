@@ -1,5 +1,9 @@
 # One shared library, so that a program and all its libraries have the same streams and memory.
 add_library(lockstep_runtime SHARED
+  ../common/runtime/arrays.cpp
+  ../common/runtime/box_copies.cpp
+  ../common/runtime/copies.cpp
+  ../common/runtime/textures.cpp
   fibers/block.cpp
   fibers/engine.cpp
   fibers/faults.cpp
@@ -8,8 +12,6 @@ add_library(lockstep_runtime SHARED
   fibers/warp_functions.cpp
   runtime/allocations.cpp
   runtime/api.cpp
-  runtime/arrays.cpp
-  runtime/box_copies.cpp
   runtime/builtins.cpp
   runtime/configuration.cpp
   runtime/cooperative.cpp
@@ -19,6 +21,7 @@ add_library(lockstep_runtime SHARED
   runtime/events.cpp
   runtime/files.cpp
   runtime/host_pointers.cpp
+  runtime/image_memory.cpp
   runtime/instruction_set.cpp
   runtime/ipc.cpp
   runtime/kernel_heap.cpp
@@ -41,7 +44,6 @@ add_library(lockstep_runtime SHARED
   runtime/symbols.cpp
   runtime/team.cpp
   runtime/territory.cpp
-  runtime/textures.cpp
   runtime/topology.cpp
   runtime/unloading.cpp
   simd/engine.cpp

@@ -65,7 +65,7 @@ set(LOCKSTEP_DEVICE_FLAGS "--rocm-path=${rocm_root}" "--rocm-device-lib-path=${L
                           --hip-version=${hip_version} -fhip-fp32-correctly-rounded-divide-sqrt
                           -fno-gpu-flush-denormals-to-zero)
 get_filename_component(hip_library_folder "${LOCKSTEP_HIP_LIBRARY}" DIRECTORY)
-set(LOCKSTEP_BACKEND_LIBRARIES "${LOCKSTEP_HIP_LIBRARY}" -lpthread)
+set(LOCKSTEP_BACKEND_LIBRARIES "${LOCKSTEP_HIP_LIBRARY}" -lpthread -ldl)
 if(NOT hip_library_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
   list(APPEND LOCKSTEP_BACKEND_LIBRARIES "-Wl,-rpath,${hip_library_folder}")
 endif()

@@ -2,36 +2,41 @@
 # keeps some of HIP's own declarations out of the way.
 
 function(lockstep_generate_hip_mapping folder)
-  foreach(text macros renames errors functions)
+  foreach(text macros errors functions on_nvidia)
     set(${text} "")
   endforeach()
 
   foreach(row IN LISTS LOCKSTEP_API_ROWS)
     _lockstep_read_row("${row}")
     if(kind MATCHES "^(type|constant)$")
-      # On the NVIDIA platform some of CUDA's names are macros already, and HIP's macros lead back to CUDA's names.
-      string(APPEND macros "#if !defined(${cuda}) && !(defined(__HIP_PLATFORM_NVIDIA__) && defined(${hip}))\n"
-                           "#define ${cuda} ${hip}\n#endif\n")
-      continue()
-    endif()
-    string(APPEND renames "#undef ${cuda}\n#define ${cuda} ${cuda}ThroughHip\n")
-    if(kind STREQUAL "error" AND rest MATCHES "^([0-9]+) +(.+)$")
-      string(APPEND errors " \\\n  X(${cuda}, ${hip}, ${CMAKE_MATCH_1}, \"${CMAKE_MATCH_2}\")")
+      if(NOT is_own)
+        # On the NVIDIA platform some of CUDA's names are macros already, and HIP's macros lead back to CUDA's names.
+        string(APPEND macros "#if !defined(${cuda}) && !(defined(__HIP_PLATFORM_NVIDIA__) && defined(${hip}))\n"
+                             "#define ${cuda} ${hip}\n#endif\n")
+      endif()
+    elseif(kind STREQUAL "error")
+      string(APPEND errors "case ${hip}: return ${cuda};\n")
     elseif(kind STREQUAL "function" AND rest MATCHES "^\\((.*)\\)$")
       _lockstep_argument_names(arguments "${CMAKE_MATCH_1}")
-      string(APPEND functions "inline cudaError_t ${cuda}${rest} {\n  lockstep::detail::hip::collect_error();\n"
-                              "  return lockstep::detail::hip::finish(${hip}(${arguments}));\n}\n")
+      string(APPEND on_nvidia "#undef ${cuda}\n#define ${cuda} ${cuda}ThroughHip\n"
+                              "inline cudaError_t ${cuda}${rest} {\n  return hipErrorToCudaError(${hip}(${arguments}));\n}\n")
+      if(NOT is_own)
+        string(REGEX REPLACE " = [^,)]*" "" parameters "${rest}")
+        string(APPEND functions "cudaError_t ${cuda}${parameters} {\n  return call([&] { return finish(${hip}(${arguments})); });\n}\n")
+      endif()
     elseif(NOT kind STREQUAL "adapted")
       message(FATAL_ERROR "${LOCKSTEP_API_NAMES}: the row '${row}' has none of the forms listed at the top.")
     endif()
   endforeach()
 
-  string(CONCAT names "#pragma once\n${macros}\n"
-         "// Here CUDA's own declarations are in scope too, so the mapping's need other names.\n"
-         "#ifdef __HIP_PLATFORM_NVIDIA__\n${renames}#endif\n\n#define LOCKSTEP_HIP_ERRORS(X)${errors}\n")
-  _lockstep_write_header("${folder}/names.hpp" "CUDA's names as macros for HIP's." "${names}")
-  _lockstep_write_header("${folder}/functions.hpp" "The CUDA functions that pass their arguments to HIP unchanged."
-                         "#pragma once\n${functions}")
+  _lockstep_write_header("${folder}/names.hpp" "CUDA's names as macros for HIP's." "#pragma once\n${macros}")
+  if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
+    _lockstep_write_header("${folder}/errors.inc" "The cases that turn HIP's codes into CUDA's." "${errors}")
+    _lockstep_write_header("${folder}/functions.inc" "The CUDA functions that pass their arguments to HIP unchanged." "${functions}")
+  else()
+    _lockstep_write_header("${folder}/functions.hpp" "CUDA's functions through HIP's, under names that CUDA's own leave free."
+                           "#pragma once\n${on_nvidia}")
+  endif()
 endfunction()
 
 # hide_GROUP.hpp and reveal_GROUP.hpp go round a HIP header. What it declares under these names gets others, which

@@ -1,4 +1,4 @@
-# The hip backend's own tests. None needs a GPU.
+# The hip backend's own tests. Only hip_mapping needs a device.
 
 if(NOT BACKEND STREQUAL "hip")
   return()
@@ -6,9 +6,10 @@ endif()
 
 include(every_name.cmake)
 lockstep_write_every_name("${CMAKE_CURRENT_BINARY_DIR}/every_name.inc")
-set(sources names.cpp)
+lockstep_add_test(hip_names SOURCES names.cpp)
+target_include_directories(hip_names PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
-  list(APPEND sources mapping.cu fake_rocm.cpp)
+  lockstep_add_test(hip_mapping DEVICE SOURCES mapping.cu)
   list(GET CMAKE_HIP_ARCHITECTURES 0 architecture)
   lockstep_add_script_test(hip_assembly assembly.sh ARGS $<TARGET_FILE:lockstep_cc> ${architecture})
   lockstep_add_script_test(hip_configure configure.sh ARGS "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}"
@@ -22,5 +23,3 @@ if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
     lockstep_skip_test(hip_resources "it needs an optimised build for gfx90a")
   endif()
 endif()
-lockstep_add_test(hip_mapping SOURCES ${sources})
-target_include_directories(hip_mapping PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -15,6 +15,11 @@ bool is_linked(Function* volatile function) {
 
 }  // namespace
 
+// A using-declaration cannot name a macro.
+static_assert(std::is_same_v<decltype(cudaStreamLegacy), cudaStream_t>);
+#undef cudaStreamLegacy
+enum { cudaStreamLegacy };
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types.
 #define EACH_TYPE(cuda, own) static_assert(std::is_same_v<cuda, own>);
 #define EACH_CONSTANT(cuda, own) CHECK_MESSAGE((cuda == own), #cuda);
@@ -26,15 +31,9 @@ bool is_linked(Function* volatile function) {
 // HIP took its numbers from CUDA, which makes them a check on the table's.
 #define EACH_ERROR(cuda, own)                             \
   CHECK(static_cast<int>(cuda) == static_cast<int>(own)); \
-  CHECK(lockstep::detail::hip::translate(own) == cuda);   \
   CHECK(std::string(cudaGetErrorName(cuda)) == #cuda);
 // NOLINTEND(bugprone-macro-parentheses)
 
 TEST_CASE("every name in the table stands for HIP's") {
-  CHECK(cudaStreamLegacy == nullptr);
 #include "every_name.inc"  // NOLINT(misc-unused-using-decls, misc-redundant-expression)
-}
-
-TEST_CASE("an error that CUDA does not have is unknown") {
-  CHECK(lockstep::detail::hip::translate(hipErrorRuntimeOther) == cudaErrorUnknown);
 }

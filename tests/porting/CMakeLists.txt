@@ -7,12 +7,7 @@ if(BACKEND STREQUAL "omp")
 endif()
 # A lane shuffles a variable that it has not set.
 set_source_files_properties(groups.cu PROPERTIES COMPILE_OPTIONS -Wno-uninitialized)
-# gfx942 and its kin have no image instructions.
-if(BACKEND STREQUAL "hip" AND CMAKE_HIP_ARCHITECTURES MATCHES "gfx9[45]")
-  lockstep_skip_test(porting_textures "a target has no image instructions")
-else()
-  lockstep_add_test(porting_textures DEVICE SOURCES textures.cu)
-endif()
+lockstep_add_test(porting_textures DEVICE SOURCES textures.cu)
 set_source_files_properties(per_thread.cu PROPERTIES COMPILE_OPTIONS --default-stream=per-thread)
 lockstep_add_test(porting_advice DEVICE SOURCES advice.cu)
 set_tests_properties(porting_advice PROPERTIES LABELS managed)

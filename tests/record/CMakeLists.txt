@@ -17,10 +17,3 @@ set_tests_properties(record_unwritten PROPERTIES ENVIRONMENT LOCKSTEP_RECORD=unw
 set(parts parts.cpp ../../tools/record/layout.cpp ../../tools/record/signature.cpp)
 lockstep_add_test(record_parts SOURCES ${parts} LIBRARIES lockstep_harness_internals)
 set_source_files_properties(${parts} PROPERTIES COMPILE_OPTIONS -O0)
-
-if(LOCKSTEP_COMPILER_STYLE STREQUAL "clang-hip")
-  lockstep_add_test_program(ten_kernels_faked ten_kernels.cu ../hip/fake_rocm.cpp ../hip/fake_rocm_memory.cpp)
-  target_compile_options(ten_kernels_faked PRIVATE --record)
-  target_link_libraries(ten_kernels_faked PRIVATE lockstep::record)
-  lockstep_add_script_test(record_rocm rocm.sh ARGS $<TARGET_FILE:lockstep_tool> $<TARGET_FILE:ten_kernels_faked>)
-endif()

@@ -1,79 +1,28 @@
-// For C alone: the names of the runtime's types without their keyword, and the vector types, laid out as in C++.
+// For C alone: the names of the runtime's types without their keyword.
 #pragma once
 
 // Naming an enumeration before its definition is an extension.
 #pragma GCC system_header
 
-typedef enum cudaChannelFormatKind cudaChannelFormatKind;
+#include "../../common/api/c_types.h"
+
 typedef enum cudaComputeMode cudaComputeMode;
-typedef enum cudaDeviceAttr cudaDeviceAttr;
 typedef enum cudaDeviceP2PAttr cudaDeviceP2PAttr;
-typedef enum cudaError cudaError;
 typedef enum cudaFuncAttribute cudaFuncAttribute;
 typedef enum cudaFuncCache cudaFuncCache;
-typedef enum cudaLimit cudaLimit;
 typedef enum cudaMemAccessFlags cudaMemAccessFlags;
 typedef enum cudaMemAllocationHandleType cudaMemAllocationHandleType;
 typedef enum cudaMemAllocationType cudaMemAllocationType;
-typedef enum cudaMemLocationType cudaMemLocationType;
 typedef enum cudaMemPoolAttr cudaMemPoolAttr;
 typedef enum cudaMemRangeAttribute cudaMemRangeAttribute;
 typedef enum cudaMemcpyKind cudaMemcpyKind;
 typedef enum cudaMemoryAdvise cudaMemoryAdvise;
-typedef enum cudaMemoryType cudaMemoryType;
-typedef enum cudaResourceType cudaResourceType;
-typedef enum cudaSharedCarveout cudaSharedCarveout;
 typedef enum cudaSharedMemConfig cudaSharedMemConfig;
-typedef enum cudaSurfaceBoundaryMode cudaSurfaceBoundaryMode;
-typedef enum cudaTextureAddressMode cudaTextureAddressMode;
-typedef enum cudaTextureFilterMode cudaTextureFilterMode;
-typedef enum cudaTextureReadMode cudaTextureReadMode;
-typedef struct cudaChannelFormatDesc cudaChannelFormatDesc;
-typedef struct cudaDeviceProp cudaDeviceProp;
 typedef struct cudaExtent cudaExtent;
 typedef struct cudaFuncAttributes cudaFuncAttributes;
 typedef struct cudaIpcEventHandle_t cudaIpcEventHandle_t;
 typedef struct cudaIpcMemHandle_t cudaIpcMemHandle_t;
-typedef struct cudaMemAccessDesc cudaMemAccessDesc;
-typedef struct cudaMemLocation cudaMemLocation;
-typedef struct cudaMemPoolProps cudaMemPoolProps;
 typedef struct cudaMemcpy3DParms cudaMemcpy3DParms;
 typedef struct cudaPitchedPtr cudaPitchedPtr;
-typedef struct cudaPointerAttributes cudaPointerAttributes;
 typedef struct cudaPos cudaPos;
-typedef struct cudaResourceDesc cudaResourceDesc;
-typedef struct cudaResourceViewDesc cudaResourceViewDesc;
-typedef struct cudaTextureDesc cudaTextureDesc;
 typedef struct cudaUUID_t cudaUUID_t;
-
-typedef struct dim3 {
-  unsigned x, y, z;
-} dim3;
-
-#define LOCKSTEP_VECTOR(name, alignment, members, parameters, ...) \
-  typedef struct __attribute__((aligned(alignment))) name {        \
-    members;                                                       \
-  } name;                                                          \
-  static __inline__ name make_##name parameters { return (name){__VA_ARGS__}; }
-
-#define LOCKSTEP_VECTORS(name, T)                                              \
-  LOCKSTEP_VECTOR(name##1, sizeof(T), T x, (T x), x)                           \
-  LOCKSTEP_VECTOR(name##2, 2 * sizeof(T), T x; T y, (T x, T y), x, y)          \
-  LOCKSTEP_VECTOR(name##3, sizeof(T), T x; T y; T z, (T x, T y, T z), x, y, z) \
-  LOCKSTEP_VECTOR(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, T x; T y; T z; T w, (T x, T y, T z, T w), x, y, z, w)
-
-LOCKSTEP_VECTORS(char, signed char)
-LOCKSTEP_VECTORS(uchar, unsigned char)
-LOCKSTEP_VECTORS(short, short)
-LOCKSTEP_VECTORS(ushort, unsigned short)
-LOCKSTEP_VECTORS(int, int)
-LOCKSTEP_VECTORS(uint, unsigned)
-LOCKSTEP_VECTORS(float, float)
-LOCKSTEP_VECTORS(long, long)
-LOCKSTEP_VECTORS(ulong, unsigned long)
-LOCKSTEP_VECTORS(longlong, long long)
-LOCKSTEP_VECTORS(ulonglong, unsigned long long)
-LOCKSTEP_VECTORS(double, double)
-
-#undef LOCKSTEP_VECTORS
-#undef LOCKSTEP_VECTOR

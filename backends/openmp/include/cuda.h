@@ -5,5 +5,5 @@
 #define CUDA_VERSION CUDART_VERSION
 
 #if defined(CCCL_VERSION) && CCCL_VERSION >= 3001000
-#include "lockstep/backend/driver_names.hpp"
+#include "../../common/api/driver_names.hpp"
 #endif

@@ -8,24 +8,7 @@
 #endif
 
 #include "../../common/api/c_language.h"
-#include "../../common/api/limits.hpp"
 #include "vector_types.h"
-
-// Programs test for this, as NVIDIA's helper_cuda.h does, to learn that the types are declared.
-#define __DRIVER_TYPES_H__
-
-enum cudaError LOCKSTEP_INT {
-#define LOCKSTEP_ERROR(name, code, description) name = (code),
-#include "cuda_errors.def"
-#undef LOCKSTEP_ERROR
-};
-typedef cudaError cudaError_t;
-
-enum cudaDeviceAttr LOCKSTEP_INT {
-#define LOCKSTEP_ATTRIBUTE(name, code, member) name = (code),
-#include "cuda_attributes.def"
-#undef LOCKSTEP_ATTRIBUTE
-};
 
 enum cudaMemcpyKind LOCKSTEP_INT {
   cudaMemcpyHostToHost,
@@ -34,12 +17,6 @@ enum cudaMemcpyKind LOCKSTEP_INT {
   cudaMemcpyDeviceToDevice,
   cudaMemcpyDefault
 };
-enum cudaMemoryType LOCKSTEP_INT {
-  cudaMemoryTypeUnregistered,
-  cudaMemoryTypeHost,
-  cudaMemoryTypeDevice,
-  cudaMemoryTypeManaged
-};
 enum cudaMemoryAdvise LOCKSTEP_INT {
   cudaMemAdviseSetReadMostly = 1,
   cudaMemAdviseUnsetReadMostly,
@@ -47,13 +24,6 @@ enum cudaMemoryAdvise LOCKSTEP_INT {
   cudaMemAdviseUnsetPreferredLocation,
   cudaMemAdviseSetAccessedBy,
   cudaMemAdviseUnsetAccessedBy
-};
-enum cudaMemLocationType LOCKSTEP_INT {
-  cudaMemLocationTypeInvalid,
-  cudaMemLocationTypeDevice,
-  cudaMemLocationTypeHost,
-  cudaMemLocationTypeHostNuma,
-  cudaMemLocationTypeHostNumaCurrent
 };
 enum cudaMemRangeAttribute LOCKSTEP_INT {
   cudaMemRangeAttributeReadMostly = 1,
@@ -99,11 +69,6 @@ enum cudaFuncAttribute LOCKSTEP_INT {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
   cudaFuncAttributePreferredSharedMemoryCarveout
 };
-enum cudaSharedCarveout LOCKSTEP_INT {
-  cudaSharedmemCarveoutDefault = -1,
-  cudaSharedmemCarveoutMaxL1 = 0,
-  cudaSharedmemCarveoutMaxShared = 100
-};
 enum cudaComputeMode LOCKSTEP_INT {
   cudaComputeModeDefault,
   cudaComputeModeExclusive,
@@ -117,7 +82,6 @@ typedef struct CUmemPoolHandle_st* cudaMemPool_t;
 typedef struct cudaArray* cudaArray_t;
 typedef const struct cudaArray* cudaArray_const_t;
 typedef void (*cudaHostFn_t)(void* data);
-typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void* data);
 
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
@@ -128,11 +92,8 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #define cudaEventBlockingSync 1
 #define cudaEventDisableTiming 2
 #define cudaEventInterprocess 4
-#define cudaEventWaitDefault 0
-enum LOCKSTEP_UNSIGNED { cudaEventRecordDefault, cudaEventRecordExternal };
 
 #define cudaOccupancyDefault 0
-enum LOCKSTEP_UNSIGNED { cudaOccupancyDisableCachingOverride = 1 };
 
 #define cudaIpcMemLazyEnablePeerAccess 1
 
@@ -144,7 +105,6 @@ enum LOCKSTEP_UNSIGNED { cudaOccupancyDisableCachingOverride = 1 };
 #define cudaHostRegisterPortable 1
 #define cudaHostRegisterMapped 2
 #define cudaHostRegisterIoMemory 4
-#define cudaHostRegisterReadOnly 8
 
 #define cudaMemAttachGlobal 1
 #define cudaMemAttachHost 2
@@ -154,18 +114,12 @@ enum LOCKSTEP_UNSIGNED { cudaOccupancyDisableCachingOverride = 1 };
 #define cudaDeviceScheduleSpin 1
 #define cudaDeviceScheduleYield 2
 #define cudaDeviceScheduleBlockingSync 4
-#define cudaDeviceBlockingSync 4
 #define cudaDeviceScheduleMask 7
 #define cudaDeviceMapHost 8
 #define cudaDeviceLmemResizeToMax 16
 
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
-
-struct cudaMemLocation {
-  cudaMemLocationType type;
-  int id;
-};
 
 struct cudaExtent {
   size_t width, height, depth;
@@ -191,21 +145,12 @@ struct cudaMemcpy3DParms {
   cudaMemcpyKind kind;
 };
 
-#include "../../common/api/pool_types.hpp"
-
 struct cudaIpcMemHandle_t {
   char reserved[64];
 };
 
 struct cudaIpcEventHandle_t {
   char reserved[64];
-};
-
-struct cudaPointerAttributes {
-  cudaMemoryType type;
-  int device;
-  void* devicePointer;
-  void* hostPointer;
 };
 
 struct cudaFuncAttributes {
@@ -218,31 +163,4 @@ struct cudaUUID_t {
   char bytes[16];
 };
 
-// Holds the members that CUDA 13 dropped too.
-struct cudaDeviceProp {
-  char name[256];
-  cudaUUID_t uuid;
-  int major, minor, multiProcessorCount, clockRate, computeMode, singleToDoublePrecisionPerfRatio;
-
-  int warpSize, maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
-  int maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, regsPerBlock, regsPerMultiprocessor;
-  size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor, reservedSharedMemPerBlock;
-
-  size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment, texturePitchAlignment, surfaceAlignment;
-  int memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize, accessPolicyMaxWindowSize, ECCEnabled;
-  int globalL1CacheSupported, localL1CacheSupported;
-
-  int maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLinear, maxTexture2DLinear[3];
-  int maxTexture1DLayered[2], maxTexture2DLayered[3], maxTextureCubemap, maxTextureCubemapLayered[2];
-  int maxSurface1D, maxSurface2D[2], maxSurface3D[3];
-  int maxSurface1DLayered[2], maxSurface2DLayered[3], maxSurfaceCubemap, maxSurfaceCubemapLayered[2];
-
-  int integrated, unifiedAddressing, canMapHostMemory, hostRegisterSupported, canUseHostPointerForRegisteredMem;
-  int managedMemory, concurrentManagedAccess, directManagedMemAccessFromHost, hostNativeAtomicSupported;
-  int pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables, memoryPoolsSupported;
-
-  int concurrentKernels, deviceOverlap, asyncEngineCount, streamPrioritiesSupported, computePreemptionSupported;
-  int kernelExecTimeoutEnabled, cooperativeLaunch, cooperativeMultiDeviceLaunch;
-
-  int pciDomainID, pciBusID, pciDeviceID, tccDriver, isMultiGpuBoard, multiGpuBoardGroupID;
-};
+#include "../../common/api/types.h"

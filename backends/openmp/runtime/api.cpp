@@ -67,6 +67,10 @@ void require_working_device(int device) {
   throw Failure{error};
 }
 
+void require_device(int device) { require(device >= 0 && device < device_count(), cudaErrorInvalidDevice); }
+
+void require_working_device() { require_working_device(current_device); }
+
 void synchronize(const Point& point) {
   scheduler().wait(point);
   end_synchronization(point.device());
@@ -98,25 +102,5 @@ cudaError_t cudaPeekAtLastError() {
   return last_error;
 }
 
-namespace {
-
-struct ErrorText {
-  const char* name;
-  const char* description;
-};
-
-ErrorText text_of(cudaError_t error) {
-  switch (error) {
-#define LOCKSTEP_ERROR(name, code, description) \
-  case name: return {#name, description};
-#include "../include/cuda_errors.def"
-#undef LOCKSTEP_ERROR
-  }
-  return {"unrecognized error code", "unrecognized error code"};
-}
-
-}  // namespace
-
-const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
-
-const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
+#define LOCKSTEP_NO_DEVICE "CUDA_VISIBLE_DEVICES hides every device of the CPU; unset it"
+#include "../../common/runtime/error_texts.inc"

@@ -4,9 +4,10 @@
 #include <cstdio>
 #include <cstring>
 
+#include "../../common/runtime/arrays.hpp"
+#include "../../common/runtime/textures.hpp"
 #include "allocations.hpp"
 #include "api.hpp"
-#include "arrays.hpp"
 #include "launch.hpp"
 #include "lifetime.hpp"
 #include "managed.hpp"
@@ -15,7 +16,6 @@
 #include "printing.hpp"
 #include "streams.hpp"
 #include "symbols.hpp"
-#include "textures.hpp"
 
 using namespace lockstep::detail;
 using namespace lockstep::detail::runtime;

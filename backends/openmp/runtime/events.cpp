@@ -1,5 +1,6 @@
 // The API for events.
-#include "handles.hpp"
+#include "../../common/runtime/handles.hpp"
+#include "api.hpp"
 #include "ipc.hpp"
 #include "lifetime.hpp"
 #include "streams.hpp"

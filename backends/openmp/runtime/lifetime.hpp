@@ -8,6 +8,8 @@
 #include <string>
 #include <system_error>
 
+#include "../../common/runtime/immortal.hpp"
+
 namespace lockstep::detail {
 
 // Ends the process, for a failure that no call could return.
@@ -31,13 +33,6 @@ T& per_thread() {
     object = new T;
     pthread_setspecific(key, object);
   }
-  return *object;
-}
-
-// An object that is made on first use and never destroyed.
-template <class T>
-T& immortal() {
-  static T* const object = new T;
   return *object;
 }
 

@@ -5,9 +5,10 @@
 #include <climits>
 #include <cstdlib>
 
+#include "../../common/runtime/arrays.hpp"
+#include "../../common/runtime/attributes.hpp"
 #include "allocations.hpp"
 #include "api.hpp"
-#include "arrays.hpp"
 #include "host_pointers.hpp"
 #include "launch.hpp"
 #include "machine.hpp"
@@ -18,29 +19,6 @@ using namespace lockstep::detail;
 using namespace lockstep::detail::runtime;
 
 namespace {
-
-void describe_image_limits(cudaDeviceProp& device) {
-  device.textureAlignment = device.surfaceAlignment = texture_alignment;
-  device.texturePitchAlignment = texture_pitch_alignment;
-  device.maxTexture1DLinear = max_linear_texels;
-  device.maxTexture2DLinear[0] = max_plane.width;
-  device.maxTexture2DLinear[1] = max_plane.height;
-  device.maxTexture2DLinear[2] = max_texture_pitch;
-
-  // Textures and surfaces have the same limits.
-  const auto store = [](int* texture, int* surface, std::initializer_list<size_t> limits) {
-    for (const size_t limit : limits) *texture++ = *surface++ = static_cast<int>(limit);
-  };
-  store(&device.maxTexture1D, &device.maxSurface1D, {max_plane.width});
-  store(device.maxTexture2D, device.maxSurface2D, {max_plane.width, max_plane.height});
-  store(device.maxTexture3D, device.maxSurface3D, {max_volume.width, max_volume.height, max_volume.depth});
-  store(device.maxTexture1DLayered, device.maxSurface1DLayered, {max_layered.width, max_layered.depth});
-  store(device.maxTexture2DLayered, device.maxSurface2DLayered,
-        {max_layered.width, max_layered.height, max_layered.depth});
-  store(&device.maxTextureCubemap, &device.maxSurfaceCubemap, {max_layered.width});
-  store(device.maxTextureCubemapLayered, device.maxSurfaceCubemapLayered,
-        {max_layered.width, max_layered.depth / 6 * 6});
-}
 
 // A multiprocessor is a worker, which runs one block at a time. What a CPU does not have or tell stays zero.
 cudaDeviceProp describe_device() {
@@ -96,16 +74,6 @@ const cudaDeviceProp& properties_of(int device) {
     return devices;
   }();
   return (*described)[device];
-}
-
-int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
-  switch (attribute) {
-#define LOCKSTEP_ATTRIBUTE(name, code, member) \
-  case name: return static_cast<int>(properties.member);
-#include "../include/cuda_attributes.def"
-#undef LOCKSTEP_ATTRIBUTE
-  }
-  throw Failure{cudaErrorInvalidValue};
 }
 
 }  // namespace

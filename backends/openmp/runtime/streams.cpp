@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "handles.hpp"
+#include "../../common/runtime/handles.hpp"
+#include "api.hpp"
 #include "lifetime.hpp"
 #include "printing.hpp"
 

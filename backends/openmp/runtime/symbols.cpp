@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "../../common/runtime/copies.hpp"
 #include "allocations.hpp"
 #include "api.hpp"
-#include "copies.hpp"
 #include "lifetime.hpp"
 #include "observer.hpp"
 

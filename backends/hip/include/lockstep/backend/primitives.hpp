@@ -15,7 +15,11 @@ using namespace plain;
 __device__ __forceinline__ void wait_for_other_blocks() {}
 
 // Where there are several GPUs, host memory is registered with all, and need not be released by the reset of one.
+#ifdef __HIP_PLATFORM_NVIDIA__
+inline unsigned unnoticed_resets(int) { return 0; }
+#else
 inline unsigned unnoticed_resets(int device) { return hip::count_resets(device); }
+#endif
 
 // This backend offers no graphs.
 inline bool is_captured(cudaStream_t) { return false; }

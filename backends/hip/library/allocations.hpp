@@ -1,0 +1,40 @@
+// What is known of the memory that a pointer leads to.
+#pragma once
+
+#include <optional>
+
+#include "rocm.hpp"
+
+namespace lockstep::detail::runtime {
+
+enum class MemoryKind { device, managed, pinned, registered };
+
+struct Allocation {
+  char* begin;
+  size_t bytes;
+  MemoryKind kind;
+  int device;
+  unsigned flags = 0;  // Those of host memory, as the program gave them.
+
+  bool is_host() const { return kind == MemoryKind::pinned || kind == MemoryKind::registered; }
+
+  // The pointer lies in the allocation.
+  bool has_room(const void* pointer, size_t wanted) const {
+    return wanted <= bytes - static_cast<size_t>(static_cast<const char*>(pointer) - begin);
+  }
+};
+
+// Finds what HIP source or a ROCm library has allocated, too.
+std::optional<Allocation> find_allocation(const void* pointer);
+
+// The mapping's own record holds what ROCm does not tell: exact sizes, flags, and what a reset must release.
+void add_allocation(const Allocation& allocation);
+void remove_allocation(const void* begin);
+
+// One of the recorded allocations that have a byte in this range.
+std::optional<Allocation> find_recorded(const void* pointer, size_t bytes);
+
+// Whether cudaGetSymbolAddress has given this address.
+bool is_variable(const void* address);
+
+}  // namespace lockstep::detail::runtime

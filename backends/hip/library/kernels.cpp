@@ -1,0 +1,139 @@
+// Launches under CUDA's limits, and the calls that take a kernel.
+#include <algorithm>
+#include <map>
+
+#include "rocm.hpp"
+
+namespace lockstep::detail::runtime {
+
+// What cudaFuncSetAttribute has set. ROCm keeps neither.
+struct KernelSettings {
+  int dynamic_shared_bytes = -1;
+  int carveout = cudaSharedmemCarveoutDefault;
+};
+
+struct Kernels {
+  std::map<int, std::map<const void*, KernelSettings>> by_device;
+};
+
+void reset_kernel_attributes(int device) { Locked<Kernels>()->by_device.erase(device); }
+
+namespace {
+
+cudaFuncAttributes attributes_of(const void* kernel) {
+  require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
+  cudaFuncAttributes attributes{};
+  check(hipFuncGetAttributes(&attributes, kernel));
+  const KernelSettings settings = Locked<Kernels>()->by_device[device_in_use()][kernel];
+  const size_t left = default_shared_bytes - std::min(attributes.sharedSizeBytes, default_shared_bytes);
+  attributes.maxDynamicSharedSizeBytes =
+      settings.dynamic_shared_bytes >= 0 ? settings.dynamic_shared_bytes : static_cast<int>(left);
+  attributes.preferredShmemCarveout = settings.carveout;
+  const cudaDeviceProp& device = properties_of(device_in_use());
+  attributes.ptxVersion = attributes.binaryVersion = 10 * device.major + device.minor;
+  return attributes;
+}
+
+// ROCm accepts some shapes that CUDA refuses. The hardware counts an axis's threads in 32 bits.
+void require_shape(dim3 grid, dim3 block) {
+  const auto within = [](dim3 size, unsigned x, unsigned y, unsigned z) {
+    return size.x >= 1 && size.x <= x && size.y >= 1 && size.y <= y && size.z >= 1 && size.z <= z;
+  };
+  require(within(grid, INT32_MAX, 65535, 65535) && within(block, 1024, 1024, 64) &&
+              block.x * block.y * block.z <= 1024 && uint64_t{grid.x} * block.x <= UINT32_MAX,
+          cudaErrorInvalidConfiguration);
+}
+
+void prepare_launch(const void* kernel, dim3 grid, dim3 block, size_t shared_bytes) {
+  require_shape(grid, block);
+  const cudaFuncAttributes attributes = attributes_of(kernel);
+  require(block.x * block.y * block.z <= static_cast<unsigned>(attributes.maxThreadsPerBlock));
+  require(shared_bytes <= static_cast<size_t>(attributes.maxDynamicSharedSizeBytes));
+  prepare_variables(device_in_use());
+}
+
+}  // namespace
+}  // namespace lockstep::detail::runtime
+
+using namespace lockstep::detail::runtime;
+
+cudaError_t lockstep::detail::hip::begin_launch(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  return call([&] {
+    check(__hipPushCallConfiguration({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream));
+  });
+}
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+  return call([&] {
+    prepare_launch(kernel, grid, block, shared_bytes);
+    check(hipLaunchKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_bytes,
+                          stream));
+  });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return call([&] {
+    prepare_launch(kernel, grid, block, shared_bytes);
+    check(hipLaunchCooperativeKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments,
+                                     static_cast<unsigned>(shared_bytes), stream));
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  return call([&] { output(attributes) = attributes_of(kernel); });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return call([&] {
+    const int device = device_in_use();
+    const size_t left = properties_of(device).sharedMemPerBlockOptin - attributes_of(kernel).sharedSizeBytes;
+    Locked<Kernels> kernels;
+    KernelSettings& settings = kernels->by_device[device][kernel];
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+      require(value >= 0 && static_cast<size_t>(value) <= left);
+      settings.dynamic_shared_bytes = value;
+    } else {
+      require(attribute == cudaFuncAttributePreferredSharedMemoryCarveout);
+      require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
+      settings.carveout = value;
+    }
+  });
+}
+
+// These two are preferences, which an AMD GPU's fixed caches and banks cannot follow.
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+  return call([&] {
+    attributes_of(kernel);
+    require(is_at_most(preference, cudaFuncCachePreferEqual));
+  });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig bank_size) {
+  return call([&] {
+    attributes_of(kernel);
+    require(is_at_most(bank_size, cudaSharedMemBankSizeEightByte));
+  });
+}
+
+// ROCm counts blocks that it would refuse to launch.
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int block_size,
+                                                                   size_t shared_bytes, unsigned flags) {
+  return call([&] {
+    require(block_size > 0 && flags <= cudaOccupancyDisableCachingOverride);
+    const cudaFuncAttributes attributes = attributes_of(kernel);
+    output(blocks) = 0;
+    if (block_size > attributes.maxThreadsPerBlock) return;
+    if (shared_bytes > static_cast<size_t>(attributes.maxDynamicSharedSizeBytes)) return;
+    check(hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_size, shared_bytes));
+    const cudaDeviceProp& device = properties_of(device_in_use());
+    *blocks = std::min({*blocks, device.maxBlocksPerMultiProcessor, device.maxThreadsPerMultiProcessor / block_size});
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int block_size,
+                                                          size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, block_size, shared_bytes,
+                                                                cudaOccupancyDefault);
+}

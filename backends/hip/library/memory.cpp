@@ -1,0 +1,194 @@
+// The API for allocating memory, and for asking about it.
+#include "allocations.hpp"
+
+using namespace lockstep::detail::runtime;
+
+namespace {
+
+// ROCm aligns rows for its images, and so to nothing on a GPU that has none.
+constexpr size_t pitch_alignment = 512;
+
+void allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0) {
+  output(pointer) = nullptr;
+  if (bytes == 0) return;
+  // ROCm rounds a size up without looking.
+  require(bytes <= PTRDIFF_MAX, cudaErrorMemoryAllocation);
+  if (kind == MemoryKind::device) check(hipMalloc(pointer, bytes));
+  if (kind == MemoryKind::managed) check(hipMallocManaged(pointer, bytes, flags));
+  // All of CUDA's pinned memory is mapped, portable and coherent, whatever the flags.
+  if (kind == MemoryKind::pinned) {
+    check(hipHostMalloc(pointer, bytes, hipHostMallocMapped | hipHostMallocPortable | hipHostMallocCoherent));
+  }
+  add_allocation({static_cast<char*>(*pointer), bytes, kind, device_in_use(), flags});
+}
+
+// Returns the pitch.
+size_t allocate_rows(void** pointer, cudaExtent extent) {
+  const size_t pitch = (extent.width + pitch_alignment - 1) / pitch_alignment * pitch_alignment;
+  size_t bytes = 0;
+  require(pitch >= extent.width && !__builtin_mul_overflow(pitch, extent.height, &bytes) &&
+              !__builtin_mul_overflow(bytes, extent.depth, &bytes),
+          cudaErrorMemoryAllocation);
+  allocate(pointer, bytes, MemoryKind::device);
+  return bytes != 0 ? pitch : 0;
+}
+
+Allocation require_allocation(const void* pointer) {
+  const std::optional<Allocation> allocation = find_allocation(pointer);
+  if (!allocation) throw Failure{cudaErrorInvalidValue};
+  return *allocation;
+}
+
+// ROCm frees whatever a pointer lies in, and of any kind.
+void require_beginning(void* pointer, MemoryKind kind, MemoryKind other_kind) {
+  const Allocation allocation = require_allocation(pointer);
+  require((allocation.kind == kind || allocation.kind == other_kind) && allocation.begin == pointer);
+  require(!is_variable(pointer));
+}
+
+// HIP does not tell the host's NUMA nodes apart.
+int device_at(cudaMemLocation location) {
+  require(location.type > cudaMemLocationTypeInvalid && location.type <= cudaMemLocationTypeHostNumaCurrent);
+  return location.type == cudaMemLocationTypeDevice ? location.id : hipCpuDeviceId;
+}
+
+}  // namespace
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return call([&] { allocate(pointer, bytes, MemoryKind::device); });
+}
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+  return call([&] {
+    require(pitch != nullptr);
+    *pitch = allocate_rows(pointer, {width, height, 1});
+  });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+  return call([&] {
+    output(pointer) = {nullptr, 0, extent.width, extent.height};
+    pointer->pitch = allocate_rows(&pointer->ptr, extent);
+  });
+}
+
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  return call([&] {
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+    allocate(pointer, bytes, MemoryKind::managed, flags);
+  });
+}
+
+cudaError_t cudaFree(void* pointer) {
+  return call([&] {
+    if (pointer == nullptr) return;
+    require_beginning(pointer, MemoryKind::device, MemoryKind::managed);
+    remove_allocation(pointer);
+    check(hipFree(pointer));
+  });
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  return call([&] {
+    if (pointer == nullptr) return;
+    require_beginning(pointer, MemoryKind::device, MemoryKind::managed);
+    // Not every release frees here what did not come from a pool.
+    const bool is_pooled = !find_recorded(pointer, 1);
+    remove_allocation(pointer);
+    check(is_pooled ? hipFreeAsync(pointer, stream) : hipFree(pointer));
+  });
+}
+
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault); }
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  return call([&] {
+    require(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
+    allocate(pointer, bytes, MemoryKind::pinned, flags);
+  });
+}
+
+cudaError_t cudaFreeHost(void* pointer) {
+  return call([&] {
+    if (pointer == nullptr) return;
+    require_beginning(pointer, MemoryKind::pinned, MemoryKind::pinned);
+    remove_allocation(pointer);
+    check(hipHostFree(pointer));
+  });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
+  return call([&] {
+    require(pointer != nullptr && bytes != 0 && bytes <= ~reinterpret_cast<uintptr_t>(pointer));
+    require(flags < 2 * cudaHostRegisterReadOnly);
+    std::optional<Allocation> other = find_allocation(pointer);
+    if (!other) other = find_recorded(pointer, bytes);
+    if (other) {
+      throw Failure{other->kind == MemoryKind::registered ? cudaErrorHostMemoryAlreadyRegistered
+                                                          : cudaErrorInvalidValue};
+    }
+    check(hipHostRegister(pointer, bytes, flags & ~cudaHostRegisterReadOnly));
+    add_allocation({static_cast<char*>(pointer), bytes, MemoryKind::registered, device_in_use(), flags});
+  });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  return call([&] {
+    require(pointer != nullptr);
+    require(find_allocation(pointer).has_value(), cudaErrorHostMemoryNotRegistered);
+    require_beginning(pointer, MemoryKind::registered, MemoryKind::registered);
+    remove_allocation(pointer);
+    check(hipHostUnregister(pointer));
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
+  return call([&] {
+    require(device_pointer != nullptr && flags == 0 && require_allocation(host_pointer).kind != MemoryKind::device);
+    check(hipHostGetDevicePointer(device_pointer, host_pointer, 0));
+  });
+}
+
+cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
+  return call([&] {
+    const Allocation allocation = require_allocation(pointer);
+    require(allocation.is_host());
+    output(flags) = allocation.flags | cudaHostAllocMapped;
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return call([&] {
+    void* const same = const_cast<void*>(pointer);
+    const std::optional<Allocation> allocation = find_allocation(pointer);
+    if (!allocation) {
+      output(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
+    } else if (allocation->kind == MemoryKind::device) {
+      output(attributes) = {cudaMemoryTypeDevice, allocation->device, same, nullptr};
+    } else {
+      output(attributes) = {allocation->is_host() ? cudaMemoryTypeHost : cudaMemoryTypeManaged, allocation->device,
+                            same, same};
+      if (allocation->is_host()) check(hipHostGetDevicePointer(&attributes->devicePointer, same, 0));
+    }
+  });
+}
+
+cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
+                                    cudaStream_t stream) {
+  return call([&] {
+    require(flags == 0);
+    return cudaMemPrefetchAsync(pointer, bytes, device_at(location), stream);
+  });
+}
+
+cudaError_t cudaMemAdvise_v2(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location) {
+  return call([&] {
+    const bool needs_place = advice != cudaMemAdviseSetReadMostly && advice != cudaMemAdviseUnsetReadMostly;
+    return cudaMemAdvise(pointer, bytes, advice, needs_place ? device_at(location) : hipCpuDeviceId);
+  });
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned flags) {
+  // ROCm 5.2 declares the address with this type, and means the address itself.
+  return call([&] { check(hipStreamAttachMemAsync(stream, static_cast<hipDeviceptr_t*>(pointer), bytes, flags)); });
+}

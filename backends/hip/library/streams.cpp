@@ -1,0 +1,121 @@
+// The calls on streams and events that ROCm answers differently, and host functions.
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "rocm.hpp"
+
+namespace lockstep::detail::runtime {
+
+struct RetiredStreams {
+  std::vector<cudaStream_t> streams;
+};
+
+void destroy_retired_streams() {
+  Locked<RetiredStreams> retired;
+  const auto is_gone = [](cudaStream_t stream) {
+    const hipError_t state = hipStreamQuery(stream);
+    if (succeeds(state)) succeeds(hipStreamDestroy(stream));
+    return state != hipErrorNotReady;
+  };
+  auto& streams = retired->streams;
+  streams.erase(std::remove_if(streams.begin(), streams.end(), is_gone), streams.end());
+}
+
+namespace {
+
+bool is_built_in(cudaStream_t stream) { return stream == nullptr || stream == cudaStreamPerThread; }
+
+// ROCm 5.2 declares hipLaunchHostFunc and does not define it. A callback does the same on every release.
+void add_callback(cudaStream_t stream, std::function<void(cudaError_t)> function) {
+  using Function = decltype(function);
+  auto queued = std::make_unique<Function>(std::move(function));
+  const hipStreamCallback_t run = [](hipStream_t, hipError_t status, void* data) {
+    const std::unique_ptr<Function> taken(static_cast<Function*>(data));
+    in_host_function() = true;
+    (*taken)(status == hipSuccess ? cudaSuccess : cudaErrorLaunchFailure);
+    in_host_function() = false;
+  };
+  check(hipStreamAddCallback(stream, run, queued.get(), 0));
+  static_cast<void>(queued.release());  // NOLINT(bugprone-unused-return-value): the callback owns it.
+}
+
+}  // namespace
+}  // namespace lockstep::detail::runtime
+
+using namespace lockstep::detail::runtime;
+
+// ROCm would wait for the stream's work, which may itself be waiting for the host.
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return call([&] {
+    require(!is_built_in(stream), cudaErrorInvalidResourceHandle);
+    const hipError_t state = hipStreamQuery(stream);
+    require(succeeds(state) || state == hipErrorNotReady, cudaErrorInvalidResourceHandle);
+    {
+      Locked<RetiredStreams> retired;
+      require(std::count(retired->streams.begin(), retired->streams.end(), stream) == 0,
+              cudaErrorInvalidResourceHandle);
+      retired->streams.push_back(stream);
+    }
+    destroy_retired_streams();
+  });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return call([&] {
+    output(flags) = cudaStreamDefault;
+    if (!is_built_in(stream)) check(hipStreamGetFlags(stream, flags));
+  });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return call([&] {
+    output(priority) = 0;
+    if (!is_built_in(stream)) check(hipStreamGetPriority(stream, priority));
+  });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return call([&] {
+    require(flags == cudaEventWaitDefault);
+    require(event != nullptr, cudaErrorInvalidResourceHandle);
+    check(hipStreamWaitEvent(stream, event, 0));
+  });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
+  return call([&] {
+    require(callback != nullptr && flags == 0);
+    add_callback(stream, [=](cudaError_t status) { callback(stream, status, data); });
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  return call([&] {
+    require(function != nullptr);
+    add_callback(stream, [=](cudaError_t status) {
+      if (status == cudaSuccess) function(data);
+    });
+  });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return call([&] {
+    const bool is_timed = (flags & cudaEventDisableTiming) == 0;
+    require(flags < 2 * cudaEventInterprocess && !(is_timed && (flags & cudaEventInterprocess) != 0));
+    check(hipEventCreateWithFlags(&output(event), flags));
+  });
+}
+
+// An external event belongs to a stream that is being captured, which the mapping does not offer.
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  if (flags == cudaEventRecordDefault) return cudaEventRecord(event, stream);
+  return call([&] { throw Failure{flags == cudaEventRecordExternal ? cudaErrorIllegalState : cudaErrorInvalidValue}; });
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  return call([&] { check(hipEventElapsedTime(&output(milliseconds), start, end)); });
+}
