@@ -1,5 +1,10 @@
 # The emulator of AMD GPUs. It stands in for ROCm's HSA runtime, and decodes instructions with ROCm's comgr.
 
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  message(STATUS "The emulator is left out: it needs an x86-64 processor.")
+  return()
+endif()
+
 get_filename_component(rocm_library_folder "${LOCKSTEP_HIP_LIBRARY}" DIRECTORY)
 set(rocm_prefixes "${rocm_library_folder}/.." "${rocm_library_folder}/../..")
 find_path(LOCKSTEP_HSA_INCLUDE_DIR hsa_ext_amd.h PATHS ${rocm_prefixes} PATH_SUFFIXES include/hsa NO_DEFAULT_PATH
@@ -22,6 +27,5 @@ add_library(lockstep_comgr INTERFACE)
 target_include_directories(lockstep_comgr SYSTEM INTERFACE "${LOCKSTEP_COMGR_INCLUDE_DIR}")
 target_link_libraries(lockstep_comgr INTERFACE "${LOCKSTEP_COMGR_LIBRARY}")
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/machine/CMakeLists.txt")
-  add_subdirectory(machine)
-endif()
+add_subdirectory(machine)
+add_subdirectory(hsa)

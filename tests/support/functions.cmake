@@ -60,3 +60,7 @@ target_compile_definitions(lockstep_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_A
 add_executable(with_device "${LOCKSTEP_TEST_SUPPORT}/with_device.cpp")
 target_link_libraries(with_device PRIVATE lockstep_backend)
 lockstep_keep_in_own_folder(with_device)
+if(TARGET lockstep_emulator AND CMAKE_HIP_ARCHITECTURES MATCHES "gfx90a")
+  target_compile_definitions(with_device PRIVATE EMULATOR_FILE="$<TARGET_FILE:lockstep_emulator>")
+  add_dependencies(with_device lockstep_emulator)
+endif()

@@ -1,0 +1,29 @@
+// The memory that kernels may reach: what the runtime has allocated, and what the program has pinned.
+#pragma once
+
+#include <memory>
+
+#include "agents.hpp"
+
+namespace lockstep::emulator {
+
+// Zeroed memory that counts against its owner, or null if the owner has too little. It costs nothing until it is
+// touched.
+void* allocate(Agent& owner, uint64_t bytes, bool is_fine_grained, GpuSet users);
+
+// Whether `allocate` had returned the pointer.
+bool release(void* pointer);
+
+struct Release {
+  void operator()(void* pointer) const { release(pointer); }
+};
+template <class T>
+using Owned = std::unique_ptr<T, Release>;
+
+// What a kernel on the GPU finds at the address, managed memory included.
+Allocation find_allocation(const Agent& gpu, uint64_t address);
+
+// Pinned ranges may overlap.
+void pin(uint64_t address, uint64_t bytes, bool is_fine_grained);
+
+}  // namespace lockstep::emulator
