@@ -24,10 +24,14 @@ enum { cudaStreamLegacy };
 #define EACH_TYPE(cuda, own) static_assert(std::is_same_v<cuda, own>);
 #define EACH_CONSTANT(cuda, own) CHECK_MESSAGE((cuda == own), #cuda);
 #define EACH_FUNCTION(cuda, parameters) CHECK(is_linked<cudaError_t parameters>(cuda));
+#ifdef __HIP_PLATFORM_NVIDIA__
+#define EACH_ADAPTED(cuda, own)  // There they are CUDA's own.
+#else
 #define EACH_ADAPTED(cuda, own) \
   {                             \
     using ::cuda;               \
   }
+#endif
 // HIP took its numbers from CUDA, which makes them a check on the table's.
 #define EACH_ERROR(cuda, own)                             \
   CHECK(static_cast<int>(cuda) == static_cast<int>(own)); \

@@ -18,5 +18,5 @@ inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaM
 }
 
 inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location) {
-  return cudaMemAdvise_v2(pointer, bytes, hipMemoryAdviseToCudaMemoryAdvise(advice), location);
+  return cudaMemAdvise_v2(pointer, bytes, hipMemoryAdviseTocudaMemoryAdvise(advice), location);
 }
