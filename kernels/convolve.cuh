@@ -18,6 +18,7 @@
 #include <lockstep/launch.hpp>
 
 #include "primitives/arithmetic.hpp"
+#include "primitives/long_grids.hpp"
 
 namespace lockstep::detail {
 
@@ -149,7 +150,8 @@ __device__ __forceinline__ void apply_taps(Sums& sums, Window<T, Shape, reach> (
 // The taps reach at most `row_reach` rows and `reach` columns.
 template <class Shape, int row_reach, int reach, class T>
 __global__ void __launch_bounds__(Shape::threads)
-    convolve_kernel(MatrixView<const T> x, MatrixView<const T> taps, MatrixView<T> y, unsigned blocks_across) {
+    convolve_kernel(unsigned first_block, MatrixView<const T> x, MatrixView<const T> taps, MatrixView<T> y,
+                    unsigned blocks_across) {
   using Tile = ConvolutionTile<T, Shape>;
   using Piece = typename Tile::Piece;
   __shared__ RawArray<T, (Tile::rows + 2 * row_reach) * Tile::pitch, 64> staged;
@@ -164,12 +166,13 @@ __global__ void __launch_bounds__(Shape::threads)
     backend::copy_async(weights + i, taps.data() + i / convolution_most_taps * taps.row_stride() + j);
   }
 
-  const std::size_t row = std::size_t{blockIdx.x / blocks_across} * Tile::rows;
+  const unsigned block = first_block + blockIdx.x;
+  const std::size_t row = std::size_t{block / blocks_across} * Tile::rows;
   const std::size_t top = row - tap_rows / 2;
   const unsigned input_rows = Tile::rows + tap_rows - 1;
   const unsigned own_row = thread / Shape::across * Shape::rows;
   const unsigned own_column = thread % Shape::across * Piece::size;
-  std::size_t column = std::size_t{blockIdx.x % blocks_across} * Shape::tiles * Tile::columns;
+  std::size_t column = std::size_t{block % blocks_across} * Shape::tiles * Tile::columns;
   for (unsigned tile = 0; tile < Shape::tiles && column < x.columns(); ++tile, column += Tile::columns) {
     const std::size_t left = column - convolution_halo;
     const bool is_inside = count_from(top, x.rows(), input_rows) == input_rows &&
@@ -225,9 +228,9 @@ template <class Shape, int row_reach, int reach, class T>
 void launch_convolve(const Call& call, MatrixView<const T> x, MatrixView<const T> taps, MatrixView<T> y) {
   using Tile = ConvolutionTile<T, Shape>;
   const std::size_t across = divide_rounding_up(y.columns(), Shape::tiles * Tile::columns);
-  launch_as(call.name, &convolve_kernel<Shape, row_reach, reach, T>,
-            {across * divide_rounding_up(y.rows(), Tile::rows), Shape::threads, 0, call.stream, call.place}, x, taps, y,
-            static_cast<unsigned>(across));
+  launch_in_parts<Shape>(call, &convolve_kernel<Shape, row_reach, reach, T>,
+                         across * divide_rounding_up(y.rows(), Tile::rows), 0, x, taps, y,
+                         static_cast<unsigned>(across));
 }
 
 }  // namespace lockstep::detail

@@ -19,6 +19,7 @@
 
 #include "primitives/device_limits.hpp"
 #include "primitives/gemm_tile.hpp"
+#include "primitives/long_grids.hpp"
 #include "primitives/scaling.hpp"
 
 namespace lockstep::detail {
@@ -34,11 +35,12 @@ constexpr std::size_t gemm_segment(std::size_t m, std::size_t n, std::size_t k) 
 // Blocks go down bands of a few tiles' height, so that those that run together share their panels in the cache.
 template <class Shape, Way way_a, Way way_b, class T>
 __global__ void __launch_bounds__(Shape::threads, Shape::resident)
-    gemm_kernel(Product<T> product, unsigned tiles_down, unsigned tiles_across) {
+    gemm_kernel(unsigned first_block, Product<T> product, unsigned tiles_down, unsigned tiles_across) {
   constexpr unsigned band = 8;
   extern __shared__ double2 gemm_stages[];
-  const unsigned first = blockIdx.x / tiles_across / band * band;
-  const unsigned in_band = blockIdx.x - first * tiles_across;
+  const unsigned block = first_block + blockIdx.x;
+  const unsigned first = block / tiles_across / band * band;
+  const unsigned in_band = block - first * tiles_across;
   const unsigned height = count_from(first, tiles_down, band);
   const std::size_t row = std::size_t{first + in_band % height} * Shape::rows;
   const std::size_t column = std::size_t{in_band / height} * Shape::columns;
@@ -95,8 +97,8 @@ void launch_tiles(const Call& call, const Product<T>& product) {
   }
   const std::size_t down = divide_rounding_up(product.a.extent, Shape::rows);
   const std::size_t across = divide_rounding_up(product.b.extent, Shape::columns);
-  launch_as(call.name, kernel, {{down * across, product.segments()}, Shape::threads, bytes, call.stream, call.place},
-            product, static_cast<unsigned>(down), static_cast<unsigned>(across));
+  launch_in_parts<Shape>(call, kernel, {down * across, product.segments()}, bytes, product, static_cast<unsigned>(down),
+                         static_cast<unsigned>(across));
 }
 
 // Takes the shape with which the busiest processor has the least to do. The last fits every device.

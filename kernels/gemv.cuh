@@ -16,6 +16,7 @@
 #include <lockstep/launch.hpp>
 
 #include "primitives/arithmetic.hpp"
+#include "primitives/long_grids.hpp"
 #include "primitives/scaling.hpp"
 
 namespace lockstep::detail {
@@ -98,13 +99,15 @@ class RowProduct {
 
 template <class Shape, class T>
 __global__ void __launch_bounds__(Shape::threads)
-    gemv_kernel(MatrixView<const T> a, const T* x, Scaling<T> scaling, T* y, unsigned segments, unsigned lane_bits) {
+    gemv_kernel(unsigned first_block, MatrixView<const T> a, const T* x, Scaling<T> scaling, T* y, unsigned segments,
+                unsigned lane_bits) {
   using Product = RowProduct<Shape, T>;
   const unsigned thread = thread_index<Shape::threads>();
   const unsigned lane = thread & ((1U << lane_bits) - 1);
   const unsigned length = gemv_segment(a.rows());
+  const unsigned block = first_block + blockIdx.x;
   // Neighbouring teams take the same segment of their rows, and so share their part of x in the cache.
-  const std::size_t team = (std::size_t{blockIdx.x} * Shape::threads + thread) >> lane_bits;
+  const std::size_t team = (std::size_t{block} * Shape::threads + thread) >> lane_bits;
   const std::size_t teams_down = divide_rounding_up(a.rows(), Shape::rows);
   const std::size_t segment = segments == 1 ? 0 : team / teams_down;
   const std::size_t row = (team - segment * teams_down) * Shape::rows;
@@ -206,7 +209,8 @@ __device__ __forceinline__ Piece strided_tree(const Piece* packs, unsigned strid
 
 template <class Shape, class T>
 __global__ void __launch_bounds__(Shape::threads)
-    gemv_transposed_kernel(MatrixView<const T> a, const T* x, Scaling<T> scaling, T* y, ColumnGrid grid) {
+    gemv_transposed_kernel(unsigned first_block, MatrixView<const T> a, const T* x, Scaling<T> scaling, T* y,
+                           ColumnGrid grid) {
   using Product = ColumnProduct<Shape, T>;
   using Piece = typename Product::Piece;
   constexpr bool is_alone = Shape::threads == 1;
@@ -216,10 +220,11 @@ __global__ void __launch_bounds__(Shape::threads)
   const unsigned run_threads = is_alone ? 1 : grid.runs;
   const unsigned tile_threads = grid.across * run_threads;
   const unsigned own_run = thread / grid.across & (run_threads - 1);
+  const unsigned block = first_block + blockIdx.x;
   const std::size_t tile =
-      std::size_t{blockIdx.x / grid.blocks_across} * (Shape::threads / tile_threads) + thread / tile_threads;
+      std::size_t{block / grid.blocks_across} * (Shape::threads / tile_threads) + thread / tile_threads;
   const std::size_t column =
-      (std::size_t{blockIdx.x % grid.blocks_across} * grid.across + (thread & (grid.across - 1))) * Product::columns;
+      (std::size_t{block % grid.blocks_across} * grid.across + (thread & (grid.across - 1))) * Product::columns;
   const unsigned valid = count_from(column, a.columns(), Product::columns);
   const std::size_t first_row = tile * grid.runs * grid.run;
   const auto sums_of = [&](unsigned run) { return run_sums + (thread + (run - own_run) * grid.across) * Shape::packs; };
@@ -259,8 +264,8 @@ void launch_gemv(const Call& call, MatrixView<const T> a, const T* x, Scaling<T>
   const std::size_t blocks =
       divide_rounding_up(divide_rounding_up(a.rows(), Shape::rows) * segments, Shape::threads / lanes);
   const auto launch = [&](Scaling<T> last_step, T* output) {
-    launch_as(call.name, &gemv_kernel<Shape, T>, {blocks, Shape::threads, 0, call.stream, call.place}, a, x, last_step,
-              output, static_cast<unsigned>(segments), static_cast<unsigned>(__builtin_ctz(lanes)));
+    launch_in_parts<Shape>(call, &gemv_kernel<Shape, T>, blocks, 0, a, x, last_step, output,
+                           static_cast<unsigned>(segments), static_cast<unsigned>(__builtin_ctz(lanes)));
   };
   if (segments == 1) return launch(scaling, y);
   const Scratch scratch(call, a.rows() * segments * sizeof(T));
@@ -281,8 +286,7 @@ void launch_gemv_transposed(const Call& call, MatrixView<const T> a, const T* x,
   grid.blocks_across = static_cast<unsigned>(blocks_across);
   const std::size_t blocks = blocks_across * divide_rounding_up(tiles, Shape::threads / (grid.across * run_threads));
   const auto launch = [&](Scaling<T> last_step, T* output) {
-    launch_as(call.name, &gemv_transposed_kernel<Shape, T>, {blocks, Shape::threads, 0, call.stream, call.place}, a, x,
-              last_step, output, grid);
+    launch_in_parts<Shape>(call, &gemv_transposed_kernel<Shape, T>, blocks, 0, a, x, last_step, output, grid);
   };
   if (tiles == 1) return launch(scaling, y);
   const Scratch scratch(call, tiles * a.columns() * sizeof(T));

@@ -17,6 +17,7 @@
 #include <lockstep/launch.hpp>
 
 #include "primitives/arithmetic.hpp"
+#include "primitives/long_grids.hpp"
 
 namespace lockstep::detail {
 
@@ -125,11 +126,13 @@ class StencilRow {
 // Without rows, `front` and `back` weigh the layers, and `up` and `down` are not used.
 template <class Shape, bool has_rows, class T>
 __global__ void __launch_bounds__(Shape::threads)
-    stencil_kernel(VolumeView<const T> x, SevenPoint<T> weights, VolumeView<T> y, StencilGrid grid, bool packs_fit) {
+    stencil_kernel(unsigned first_block, VolumeView<const T> x, SevenPoint<T> weights, VolumeView<T> y,
+                   StencilGrid grid, bool packs_fit) {
   constexpr unsigned width = pack_size<Shape, T>;
   const unsigned thread = thread_index<Shape::threads>();
-  const unsigned block_row = blockIdx.x / grid.blocks_across;
-  const std::size_t across = std::size_t{blockIdx.x % grid.blocks_across} * grid.across + (thread & (grid.across - 1));
+  const unsigned block = first_block + blockIdx.x;
+  const unsigned block_row = block / grid.blocks_across;
+  const std::size_t across = std::size_t{block % grid.blocks_across} * grid.across + (thread & (grid.across - 1));
   const std::size_t down =
       std::size_t{block_row % grid.blocks_down} * grid.down + (thread / grid.across & (grid.down - 1));
   const std::size_t deep = std::size_t{block_row / grid.blocks_down} * grid.deep + thread / (grid.across * grid.down);
@@ -169,10 +172,9 @@ void launch_stencil(const Call& call, VolumeView<const T> x, const SevenPoint<T>
   const std::size_t blocks_down = divide_rounding_up(down, grid.down);
   grid.blocks_across = static_cast<unsigned>(blocks_across);
   grid.blocks_down = static_cast<unsigned>(blocks_down);
-  launch_as(
-      call.name, &stencil_kernel<Shape, has_rows, T>,
-      {blocks_across * blocks_down * divide_rounding_up(deep, grid.deep), Shape::threads, 0, call.stream, call.place},
-      x, weights, y, grid, Piece::fits(x.data(), x.row_stride()) && Piece::fits(y.data(), y.row_stride()));
+  launch_in_parts<Shape>(call, &stencil_kernel<Shape, has_rows, T>,
+                         blocks_across * blocks_down * divide_rounding_up(deep, grid.deep), 0, x, weights, y, grid,
+                         Piece::fits(x.data(), x.row_stride()) && Piece::fits(y.data(), y.row_stride()));
 }
 
 // A matrix, as a volume whose planes have one row.

@@ -17,6 +17,8 @@
 #include <lockstep/detail/threads.hpp>
 #include <lockstep/launch.hpp>
 
+#include "primitives/long_grids.hpp"
+
 namespace lockstep::detail {
 
 template <class Row, unsigned side, unsigned... i>
@@ -103,10 +105,11 @@ __device__ __forceinline__ void transpose_tile(Row* tile, const T* a, std::size_
 
 template <class Shape, unsigned side, class T>
 __global__ void __launch_bounds__(Shape::threads)
-    transpose_kernel(MatrixView<const T> a, MatrixView<T> b, unsigned tiles_in_line) {
+    transpose_kernel(unsigned first_block, MatrixView<const T> a, MatrixView<T> b, unsigned tiles_in_line) {
   using Row = Pack<T, Shape, side>;
   __shared__ Row tile[(Shape::rows / side + Shape::padding) * Shape::columns];
-  const std::size_t line = blockIdx.x / tiles_in_line, in_line = blockIdx.x % tiles_in_line;
+  const unsigned block = first_block + blockIdx.x;
+  const std::size_t line = block / tiles_in_line, in_line = block % tiles_in_line;
   const std::size_t row = (Shape::goes_down ? in_line : line) * Shape::rows;
   const std::size_t column = (Shape::goes_down ? line : in_line) * Shape::columns;
   const unsigned rows = count_from(row, a.rows(), Shape::rows);
@@ -130,8 +133,8 @@ void launch_transpose(const Call& call, MatrixView<const T> a, MatrixView<T> b) 
   }
   const std::size_t tiles_down = divide_rounding_up(a.rows(), Shape::rows);
   const std::size_t tiles_across = divide_rounding_up(a.columns(), Shape::columns);
-  launch_as(call.name, kernel, {tiles_down * tiles_across, Shape::threads, 0, call.stream, call.place}, a, b,
-            static_cast<unsigned>(Shape::goes_down ? tiles_down : tiles_across));
+  launch_in_parts<Shape>(call, kernel, tiles_down * tiles_across, 0, a, b,
+                         static_cast<unsigned>(Shape::goes_down ? tiles_down : tiles_across));
 }
 
 }  // namespace lockstep::detail

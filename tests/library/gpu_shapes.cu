@@ -45,6 +45,16 @@ struct MatrixUnits : gpu::GemmShape {
   static constexpr bool matrix_units = true;
 };
 
+}  // namespace
+
+// Their grids go in parts, as the library's do for a matrix of billions of rows.
+template <class Shape>
+constexpr std::size_t detail::most_blocks<Own<Shape>> = 3;
+template <>
+constexpr std::size_t detail::most_blocks<OuterProducts> = 7;
+
+namespace {
+
 const detail::Call call{"test", nullptr, lockstep::Place::here()};
 
 void scan(bool exclusive, View<const float> x, View<float> y) {
