@@ -70,6 +70,18 @@ bench_job() {
   echo "=== wrote $stem-verify.json and $stem-bench.json"
 }
 
+# report_job [FILTER...] [BENCH_OPTION...]: as bench_job. With no arguments it first writes the report of scripts/amd-report.
+report_job() {
+  local status=0
+  if (($# == 0)); then
+    start_job lockstep_tool
+    echo "=== report"
+    launch --nodes=1 --ntasks=1 "$repository/scripts/amd-report" --build "$build" --output "$stem-report.txt" || status=$?
+  fi
+  bench_job "$@"
+  ((status == 0)) || fail "report failed with status $status"
+}
+
 run_heat() { launch "${rank_options[@]}" "$build/bin/lockstep-heat" "$@" | tee "$draft"; }
 
 # heat_job [HEAT_OPTION...]

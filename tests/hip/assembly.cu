@@ -33,6 +33,11 @@ KERNEL(device_pass, int, 0x1234567)
 KERNEL(device_pass, int, 0)
 #endif
 
+// Three blocks of eight wavefronts are six wavefronts for each SIMD unit.
+template <int a, int b>
+constexpr int product = a * b;
+extern "C" __global__ void __launch_bounds__(product<2, 256>, 3) bounded() {}
+
 // What follows only has to compile. Each is CUDA that clashes with HIP's own declarations.
 static_assert(warpSize == 32 && sizeof(float3) == 12 && alignof(float4) == 16, "");
 

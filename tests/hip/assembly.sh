@@ -66,4 +66,10 @@ expect shuffle has 'amdhsa_wavefront_size32 1'
 expect shuffle has ds_bpermute_b32
 expect vote has v_cmp
 
+compile --offload-arch="$architecture" -Xcompiler -emit-llvm
+if ! grep -q '"amdgpu-flat-work-group-size"="1,512".*"amdgpu-waves-per-eu"="6[",]' "$work/code.s"; then
+  echo "FAILED: the bounds of the kernel 'bounded' are not 512 threads and 6 wavefronts"
+  failures=$((failures + 1))
+fi
+
 ((failures == 0))

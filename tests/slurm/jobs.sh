@@ -57,11 +57,18 @@ called '^module load Mine/1$'
 called '^srun .*--cpus-per-task=16 .*--mpi=pmix .*/lockstep-heat --size [0-9]+ --steps [0-9]+$'
 ! grep -q -- --preset "$CALLS" || fail "the preset was applied again"
 
+LOCKSTEP_LUMI_STACK=26.03 LOCKSTEP_LUMI_ROCM=7.2.4 FAILING=cmake fails job 4 lumi-heat
+called '^module load LUMI/26.03 partition/G cpeGNU/26.03 rocm/7.2.4 buildtools/26.03$'
+
 FAILING=module fails job 4 lumi-bench
 says "Set LOCKSTEP_MODULES"
 FAILING=cmake fails job 5 lumi-bench
 says "lumi: configure failed with status 3"
 ! grep -q ^srun "$CALLS" || fail "it ran what it could not build"
+# With no arguments the report comes first. The job goes on if it fails.
+FAILING=srun fails job 5 lumi-bench
+called '^srun .*/scripts/amd-report --build .* --output .*/lumi-5-report.txt$'
+says "lumi: devices failed with status 3"
 fails job 6 lumi-bench no/such/case
 says "lumi: verify failed with status 2"
 fails job 7 lumi-bench library/sum/i32 --size 0

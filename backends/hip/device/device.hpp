@@ -15,19 +15,12 @@
 #include "atomics.hpp"
 #include "builtins.hpp"
 #include "intrinsics.hpp"
+#include "launch_bounds.hpp"
 #include "wavefront.hpp"
 
 #include "../../common/device/ordered_atomics.hpp"
 #include "../../common/device/sampler.hpp"
 #include "../../common/warp.hpp"
-
-// CUDA's second argument counts blocks on a multiprocessor, and AMD's wavefronts on a SIMD unit.
-// A third argument is about clusters.
-#undef __launch_bounds__
-#define __launch_bounds__(...) LOCKSTEP_LAUNCH_BOUNDS(__VA_ARGS__, 0, 0)
-#define LOCKSTEP_LAUNCH_BOUNDS(threads, blocks, ...)        \
-  __attribute__((amdgpu_flat_work_group_size(1, (threads)), \
-                 amdgpu_waves_per_eu(::lockstep::detail::wavefront::on_each_simd_unit((threads), (blocks)))))
 
 // These come last, so that HIP's headers do not take this for NVIDIA's compiler.
 #ifndef __CUDACC__

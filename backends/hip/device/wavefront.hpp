@@ -28,14 +28,6 @@ __device__ inline void synchronize(uint64_t /*lanes*/) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-// How many wavefronts each of a compute unit's four SIMD units must hold, for it to hold these blocks. None holds more
-// than eight. Zero asks for nothing.
-constexpr unsigned on_each_simd_unit(unsigned threads, unsigned blocks) {
-  const unsigned lanes = 64;
-  const unsigned wanted = (blocks * ((threads + lanes - 1) / lanes) + 3) / 4;
-  return blocks <= 1 ? 0 : wanted < 8 ? wanted : 8;
-}
-
 }  // namespace wavefront
 
 __device__ inline bool is_cooperative_launch() { return __ockl_grid_is_valid() != 0; }
