@@ -6,6 +6,8 @@
 using namespace lockstep::emulator;
 
 hsa_status_t hsa_init() {
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+    give_up("it needs a processor with AVX2 and FMA, and this one lacks them");
   agents();
   return HSA_STATUS_SUCCESS;
 }

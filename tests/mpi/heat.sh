@@ -16,7 +16,7 @@ for count in 1 2 3 5; do
   says "through pinned memory"
   has_digest 8588c00e5e1979c7
 done
-shows '^rate [0-9.e+]+ Mcell/s'
+if [[ -n ${LOCKSTEP_TEST_IS_EMULATED-} ]]; then shows '^rate not measured'; else shows '^rate [0-9.e+]+ Mcell/s'; fi
 [[ $(cksum <1.png) == "1739185687 69478" ]] || fail "the picture has changed"
 
 # A row a rank, until nothing but the steady state is left; and no launcher.
@@ -35,7 +35,7 @@ done
 awk '{ exit !($1 / $3 > 3.9 && $1 / $3 < 4.1 && $4 < 1.1 * $3) }' <<<"$errors" || fail "errors and bounds: $errors"
 
 # One value of a halo, off by 1e-11, fails the check.
-fails ranks 2 env LOCKSTEP_MPI_GPU_AWARE=0 LD_PRELOAD="$build/tests/mpi/libmpi_bad_network.so" "$heat" --size 99 --steps 5
+fails ranks 2 env LOCKSTEP_MPI_GPU_AWARE=0 LD_PRELOAD="$build/tests/mpi/libmpi_bad_network.so ${LD_PRELOAD-}" "$heat" --size 99 --steps 5
 says_once "the check failed"
 [[ $output != *digest* ]] || fail "a wrong field has a digest"
 

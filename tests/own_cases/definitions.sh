@@ -29,7 +29,9 @@ END
 
 MISTAKE=run_throws_number run 2 verify
 shows 'a case threw something that is not a std::exception'
-MISTAKE=peer_name run 1 bench --size 1
-shows 'peer 1 of 1 has no name'
-MISTAKE=timed_size run 2 bench --size 1
-shows "the timed_size of 'first' failed: too small"
+if can_bench; then
+  MISTAKE=peer_name run 1 bench --size 1
+  shows 'peer 1 of 1 has no name'
+  MISTAKE=timed_size run 2 bench --size 1
+  shows "the timed_size of 'first' failed: too small"
+fi

@@ -12,12 +12,14 @@ shows '^Device 0: .'
 run 0 verify --json verify.json
 shows '^my/saxpy/f32 +passed +1e07cd78bae65bfe '
 shows '^my/reverse/i32 +passed +51fe65a0b9224fa1 '
-run 0 bench reverse --size 2^16 --no-peaks --json bench.json
-shows '^my/reverse/i32 +passed +2\^16 .* GB/s'
-run 0 compare verify.json bench.json
-shows '1 identical'
-tool=$2 run 0 compare verify.json bench.json
-shows '1 identical'
+if can_bench; then
+  run 0 bench reverse --size 2^16 --no-peaks --json bench.json
+  shows '^my/reverse/i32 +passed +2\^16 .* GB/s'
+  run 0 compare verify.json bench.json
+  shows '1 identical'
+  tool=$2 run 0 compare verify.json bench.json
+  shows '1 identical'
+fi
 
 output=$(grep -E '"(compiler|flags)"' verify.json)
 shows '"compiler": ".*(nvcc|[Cc]lang|g\+\+) .*[0-9]+\.[0-9]+'

@@ -5,6 +5,11 @@ set -euo pipefail
 # shellcheck source=tests/driver/expect.sh
 source "$(dirname "$0")/../driver/expect.sh"
 
+if [[ -n ${LOCKSTEP_TEST_IS_EMULATED-} ]]; then
+  echo "skipped: the jobs run bench, which refuses an emulated device"
+  exit 77
+fi
+
 mkdir -p stand-ins build/bin
 ln -s "$1" build/bin/lockstep
 install /dev/stdin stand-ins/srun <<'END'

@@ -10,12 +10,13 @@ int main(int, char** argv) {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess || count == 0) {
-#ifdef EMULATOR_FILE
+    // Whoever hides the devices wants none.
+    if (*EMULATOR_FILE == '\0' || std::getenv("HIP_VISIBLE_DEVICES") != nullptr) {
+      std::printf("skipped: no device (%s)\n", cudaGetErrorName(status));
+      return 77;
+    }
     setenv("LD_PRELOAD", EMULATOR_FILE, 1);
-#else
-    std::printf("skipped: no device (%s)\n", cudaGetErrorName(status));
-    return 77;
-#endif
+    setenv("LOCKSTEP_TEST_IS_EMULATED", "1", 1);
   }
   execvp(argv[1], argv + 1);
   std::perror(argv[1]);

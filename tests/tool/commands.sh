@@ -22,31 +22,33 @@ run 0 verify sum/f32 --seed 5 --json seed.json
 run 1 compare some.json seed.json
 shows 'incomparable'
 
-run 0 bench sum/f32 triad/i32 --size 100003 --json bench.json
-shows '^library/sum/f32 +passed +100003 +[0-9.]+ [um]?s \+-[0-9.]+% +[0-9.]+ GB/s, [0-9.]+ GFLOP/s'
-shows '^Measured peaks: memory [0-9.]+ .B/s, f32 [0-9.]+ .FLOP/s, f64 [0-9.]+ .FLOP/s'
-if [[ $2 == 1 ]]; then shows '^library/triad/i32 .* [0-9.]+ of .* GB/s\)$'; fi
-run 0 compare --exact some.json bench.json
-shows 'time at 100003 +- +[0-9.]+ '
-run 0 compare --csv - bench.json
-shows '^library/sum/f32,passed,.*,400012,100003,[^,]+,[^,]+,(memory|f32),[0-9]'
-shows '^library/triad/i32,passed,.*,1200036,,[^,]+,,memory,[0-9]'
-grep -Eq '"processors": [1-9]' bench.json || fail "the machine is not described"
+if can_bench; then
+  run 0 bench sum/f32 triad/i32 --size 100003 --json bench.json
+  shows '^library/sum/f32 +passed +100003 +[0-9.]+ [um]?s \+-[0-9.]+% +[0-9.]+ GB/s, [0-9.]+ GFLOP/s'
+  shows '^Measured peaks: memory [0-9.]+ .B/s, f32 [0-9.]+ .FLOP/s, f64 [0-9.]+ .FLOP/s'
+  if [[ $2 == 1 ]]; then shows '^library/triad/i32 .* [0-9.]+ of .* GB/s\)$'; fi
+  run 0 compare --exact some.json bench.json
+  shows 'time at 100003 +- +[0-9.]+ '
+  run 0 compare --csv - bench.json
+  shows '^library/sum/f32,passed,.*,400012,100003,[^,]+,[^,]+,(memory|f32),[0-9]'
+  shows '^library/triad/i32,passed,.*,1200036,,[^,]+,,memory,[0-9]'
+  grep -Eq '"processors": [1-9]' bench.json || fail "the machine is not described"
 
-# Sizes come from the least up and once each, also where two lengths stand for one side.
-run 0 bench --size 20000,5 --size 20000 axpy/f64 gemm/f64 --sweep --no-peers --no-peaks --json sweep.json
-[[ $(awk '$2 == "passed" { printf "%s ", $3 }' <<<"$output") == '5 4096 16384 20000 32 96 160 ' ]] || fail "other sizes"
-lacks 'peaks'
-output=$(grep -E '"(arithmetic|peaks)"' sweep.json | uniq -c)
-shows '^ +4 +"arithmetic": "f64"$'
-shows '^ +3 +"arithmetic": "f64_matrix"$'
-lacks 'peaks'
+  # Sizes come from the least up and once each, also where two lengths stand for one side.
+  run 0 bench --size 20000,5 --size 20000 axpy/f64 gemm/f64 --sweep --no-peers --no-peaks --json sweep.json
+  [[ $(awk '$2 == "passed" { printf "%s ", $3 }' <<<"$output") == '5 4096 16384 20000 32 96 160 ' ]] || fail "other sizes"
+  lacks 'peaks'
+  output=$(grep -E '"(arithmetic|peaks)"' sweep.json | uniq -c)
+  shows '^ +4 +"arithmetic": "f64"$'
+  shows '^ +3 +"arithmetic": "f64_matrix"$'
+  lacks 'peaks'
 
-run 0 bench runtime/launch
-shows '^runtime/launch +passed +64 '
-run 1 bench library/fill/f64 --size 2^40,9 --no-peers
-shows '^library/fill/f64 +passed +9 '
-shows 'size 1099511627776'
+  run 0 bench runtime/launch
+  shows '^runtime/launch +passed +64 '
+  run 1 bench library/fill/f64 --size 2^40,9 --no-peers
+  shows '^library/fill/f64 +passed +9 '
+  shows 'size 1099511627776'
+fi
 
 # A file is replaced whole, through a link, or not at all.
 ln -s seed.json link.json

@@ -23,4 +23,7 @@ run() {
 # shows PATTERN: a line of the last output matches the extended regular expression.
 shows() { grep -Eq -- "$1" <<<"$output" || fail "no line matches: $1"; }
 
+# `bench` refuses an emulated device.
+can_bench() { [[ -z ${LOCKSTEP_TEST_IS_EMULATED-} ]]; }
+
 lacks() { if grep -Eq -- "$1" <<<"$output"; then fail "a line matches: $1"; fi; }

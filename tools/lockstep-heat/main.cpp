@@ -87,7 +87,9 @@ void solve(const Job& job, const Options& options) {
   Plate plate(job, size, initial_field(size));
   const double seconds = seconds_for_steps(plate, steps);
   const double cells = static_cast<double>(size * size);
-  if (speaks) {
+  if (speaks && is_emulated(device_properties(current_device()))) {
+    std::printf("rate not measured: the device is emulated\n");
+  } else if (speaks) {
     const double rate = steps > 0 ? cells * steps / seconds : 0;
     std::printf("rate %.5g Mcell/s, %.4g GB/s, %.4g ms a step\n", rate / 1e6, 2 * sizeof(double) * rate / 1e9,
                 steps > 0 ? 1e3 * seconds / steps : 0);

@@ -13,7 +13,7 @@ configure_file(commands/build_info.hpp.in build_info.hpp @ONLY)
 find_package(Threads REQUIRED)
 add_library(lockstep_harness STATIC
   cases/case.cpp cases/guarded_array.cpp cases/parallel.cpp cases/reference.cpp cases/user_program.cpp
-  commands/command_line.cpp commands/compare.cpp commands/devices.cpp commands/run_cases.cpp
+  commands/command_line.cpp commands/compare.cpp commands/devices.cpp commands/emulate.cpp commands/run_cases.cpp
   recordings/comparison.cpp recordings/launches.cpp recordings/reading.cpp recordings/values.cpp
   results/comparison.cpp results/files.cpp results/format.cpp results/json.cpp
   run/bench.cpp run/checker.cpp run/digest.cpp run/statistics.cpp run/timer.cpp run/verify.cpp
@@ -59,6 +59,9 @@ target_link_libraries(lockstep_cases PUBLIC lockstep_harness_internals PRIVATE l
 add_executable(lockstep_tool main.cpp)
 set_target_properties(lockstep_tool PROPERTIES OUTPUT_NAME lockstep)
 target_link_libraries(lockstep_tool PRIVATE lockstep_cases)
+if(TARGET lockstep_emulator)
+  add_dependencies(lockstep_tool lockstep_emulator)
+endif()
 # Options, result files and reports take no time to read or write, and optimising their code does.
 set_source_files_properties(commands/command_line.cpp ${report_sources} PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(results/format.cpp results/json.cpp recordings/comparison.cpp recordings/launches.cpp

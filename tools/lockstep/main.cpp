@@ -6,5 +6,6 @@
 
 int main(int argc, char** argv) {
   namespace tool = lockstep::detail::tool;
-  return tool::run_command_line({"lockstep", tool::kernel_compiler, tool::kernel_flags}, tool::all_cases(), argc, argv);
+  return tool::run_command_line({"lockstep", tool::kernel_compiler, tool::kernel_flags, true}, tool::all_cases(), argc,
+                                argv);
 }

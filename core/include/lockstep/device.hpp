@@ -44,6 +44,9 @@ struct DeviceProperties {
   int pci_device = 0;
 };
 
+// Whether `lockstep emulate` provides the device. Then its times say nothing about a GPU.
+inline bool is_emulated(const DeviceProperties& device) { return device.name.find("(emulated)") != std::string::npos; }
+
 // Zero, and no exception, on a machine with no device or no usable driver.
 int device_count(Place place = Place::here());
 

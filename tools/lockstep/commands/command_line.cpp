@@ -7,6 +7,7 @@
 #include <cmath>
 #include <iostream>
 #include <limits>
+#include <string_view>
 
 #include <lockstep/backend/name.hpp>
 
@@ -123,6 +124,23 @@ void add_compare_options(CLI::App& command, CompareOptions& options) {
       ->type_name("PERCENT");
 }
 
+// The program to emulate is the first word that is no option. What follows it is its own, so CLI11 must not see it.
+int count_own_words(int argc, const char* const* argv) {
+  if (argc < 2 || std::string_view(argv[1]) != "emulate") return argc;
+  int count = 2;
+  while (count < argc && argv[count][0] == '-') count += std::string_view(argv[count]) == "--devices" ? 2 : 1;
+  return std::min(count, argc);
+}
+
+CLI::App* add_emulate(CLI::App& app, std::optional<std::uint64_t>& devices) {
+  CLI::App* command = app.add_subcommand("emulate", "Run a HIP program on emulated AMD GPUs");
+  command->footer("The program and its arguments follow the options, as in `lockstep emulate --devices 2 ./app`.");
+  const auto set_devices = [&devices](const std::string& text) { devices = parse_number("--devices", text, 1, 64); };
+  command->add_option_function<std::string>("--devices", set_devices, "How many (default LOCKSTEP_DEVICES, or 1)")
+      ->type_name("N");
+  return command;
+}
+
 int run(const Program& program, const Cases& cases, int argc, const char* const* argv) {
   CLI::App app("Verifies and times kernels, and compares results between machines.", program.name);
   app.set_version_flag("--version", std::string("lockstep ") + lockstep_version + " (" + backend_name() + ')');
@@ -147,13 +165,18 @@ int run(const Program& program, const Cases& cases, int argc, const char* const*
   CLI::App* compare = app.add_subcommand("compare", "Lay result files side by side");
   add_compare_options(*compare, compare_options);
 
+  std::optional<std::uint64_t> emulated_devices;
+  const CLI::App* emulate = program.offers_emulate ? add_emulate(app, emulated_devices) : nullptr;
+  const int own_words = count_own_words(argc, argv);
+
   try {
-    app.parse(argc, argv);
+    app.parse(own_words, argv);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
     throw std::runtime_error(std::string(error.what()) + "; see `" + program.name + " --help`");
   }
+  if (emulate != nullptr && emulate->parsed()) emulate_command({argv + own_words, argv + argc}, emulated_devices);
   if (options.lengths.empty()) options.lengths = {default_streaming_size};
   if (sweeps) add_sweep(options.lengths);
   if (devices->parsed()) return devices_command(std::cout);

@@ -51,4 +51,7 @@ int verify_command(const Cases& cases, const RunOptions& options, std::ostream& 
 int bench_command(const Cases& cases, const RunOptions& options, std::ostream& out);
 int compare_command(const CompareOptions& options, std::ostream& out, std::ostream& errors);
 
+// The process becomes the command's.
+[[noreturn]] void emulate_command(std::vector<std::string> command, std::optional<std::uint64_t> devices);
+
 }  // namespace lockstep::detail::tool

@@ -118,6 +118,11 @@ int run_cases(const Cases& cases, const RunOptions& options, const Mode& mode, s
   }
   if (options.json_path) require_writable(*options.json_path);
   require_device();
+  if (mode.command == "bench" && is_emulated(device_properties(current_device()))) {
+    throw std::runtime_error(
+        "bench refuses an emulated device, whose times say nothing about a GPU; use `verify` here, "
+        "and run `bench` on a real device");
+  }
   Results results = describe_run(options.program, mode.command);
   out << printable(results.backend + ", " + results.device) << ", seed " << options.seed << '\n' << std::flush;
   if (mode.measures_peaks) add_peaks(results, out);

@@ -15,6 +15,7 @@ struct Program {
   std::string name;
   std::string compiler;  // Of the cases' kernels.
   std::string flags;
+  bool offers_emulate = false;  // Only the tool knows where the emulator lies.
 };
 
 // Prints every error, and returns the exit status.
