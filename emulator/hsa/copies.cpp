@@ -8,6 +8,7 @@
 #include <mutex>
 #include <thread>
 
+#include "memory.hpp"
 #include "signals.hpp"
 
 namespace lockstep::emulator {
@@ -67,7 +68,8 @@ class Engines {
 };
 
 char* row_of(const hsa_pitched_ptr_t& box, const hsa_dim3_t& corner, size_t y, size_t z) {
-  return static_cast<char*>(box.base) + corner.x + (corner.y + y) * box.pitch + (corner.z + z) * box.slice;
+  return static_cast<char*>(without_alias(box.base)) + corner.x + (corner.y + y) * box.pitch +
+         (corner.z + z) * box.slice;
 }
 
 }  // namespace
@@ -78,7 +80,7 @@ hsa_status_t submit_copy(void* destination, hsa_agent_t to, const void* source, 
                          std::vector<hsa_signal_t> dependencies, hsa_signal_t completion) {
   if (!destination || !source) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   submit({{&agent_of(from), &agent_of(to)}, std::move(dependencies), completion, [=] {
-            std::memmove(destination, source, bytes);
+            std::memmove(without_alias(destination), without_alias(source), bytes);
           }});
   return HSA_STATUS_SUCCESS;
 }
@@ -89,7 +91,7 @@ using namespace lockstep::emulator;
 
 hsa_status_t hsa_memory_copy(void* dst, const void* src, size_t size) {
   if (!dst || !src) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  std::memmove(dst, src, size);
+  std::memmove(without_alias(dst), without_alias(src), size);
   return HSA_STATUS_SUCCESS;
 }
 

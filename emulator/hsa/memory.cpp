@@ -79,11 +79,13 @@ Allocation find_allocation(const Agent& gpu, uint64_t address) {
   const std::shared_lock lock(memory.mutex);
   if (const Block* block = memory.find_block(address); block && (block->users & gpu.bit())) return block->extent;
   if (const Allocation managed = find_managed(gpu, address); managed.end != 0) return managed;
-  const Allocation* pinned = memory.find_pinned(address);
-  return pinned ? *pinned : Allocation{};
+  const Allocation* pinned = memory.find_pinned(address & ~alias_bit);
+  if (!pinned) return {};
+  const uint64_t alias = address & alias_bit;
+  return {pinned->begin + alias, pinned->end + alias, true, pinned->is_fine_grained};
 }
 
-void pin(uint64_t address, uint64_t bytes, bool is_fine_grained) {
+uint64_t pin(uint64_t address, uint64_t bytes, bool is_fine_grained) {
   Memory& memory = the<Memory>();
   const std::lock_guard lock(memory.mutex);
   // Unpinning names only the address, so every range that begins there stays as long as the longest.
@@ -91,6 +93,7 @@ void pin(uint64_t address, uint64_t bytes, bool is_fine_grained) {
   const auto [first, last] = memory.pinned.equal_range(address);
   if (first != last) end = std::max(end, std::prev(last)->second.end);
   memory.pinned.emplace(address, Allocation{address, end, true, is_fine_grained});
+  return address | alias_bit;
 }
 
 }  // namespace lockstep::emulator
@@ -121,13 +124,14 @@ hsa_status_t hsa_amd_pointer_info(const void* ptr, hsa_amd_pointer_info_t* info,
   Memory& memory = the<Memory>();
   std::shared_lock lock(memory.mutex);
   const Block* block = memory.find_block(address_of(ptr));
-  const Allocation* extent = block ? &block->extent : memory.find_pinned(address_of(ptr));
+  const Allocation* extent = block ? &block->extent : memory.find_pinned(address_of(ptr) & ~alias_bit);
   hsa_amd_pointer_info_t found{};
   found.size = std::min<uint32_t>(info->size, sizeof found);
   GpuSet users = 0;
   if (extent) {
     found.type = block ? HSA_EXT_POINTER_TYPE_HSA : HSA_EXT_POINTER_TYPE_LOCKED;
-    found.agentBaseAddress = found.hostBaseAddress = pointer_to(extent->begin);
+    found.hostBaseAddress = pointer_to(extent->begin);
+    found.agentBaseAddress = pointer_to(block ? extent->begin : extent->begin | alias_bit);
     found.sizeInBytes = extent->end - extent->begin;
     found.agentOwner = (block ? *block->owner : agents().front()).handle();
     found.global_flags = extent->is_fine_grained ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED

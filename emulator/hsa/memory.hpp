@@ -23,7 +23,10 @@ using Owned = std::unique_ptr<T, Release>;
 // What a kernel on the GPU finds at the address, managed memory included.
 Allocation find_allocation(const Agent& gpu, uint64_t address);
 
+inline void* without_alias(const void* pointer) { return pointer_to(address_of(pointer) & ~alias_bit); }
+
+// Gives the range's address for GPUs, which ROCm 5.2 needs to differ from the host's. Kernels may use either.
 // Pinned ranges may overlap.
-void pin(uint64_t address, uint64_t bytes, bool is_fine_grained);
+uint64_t pin(uint64_t address, uint64_t bytes, bool is_fine_grained);
 
 }  // namespace lockstep::emulator

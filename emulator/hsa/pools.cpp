@@ -98,7 +98,6 @@ hsa_status_t hsa_amd_memory_pool_free(void* ptr) {
 hsa_status_t hsa_amd_memory_lock_to_pool(void* host_ptr, size_t size, hsa_agent_t*, int, hsa_amd_memory_pool_t pool,
                                          uint32_t, void** agent_ptr) {
   if (!host_ptr || size == 0) return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  pin(address_of(host_ptr), size, pool_of(pool).flags & fine);
-  *agent_ptr = host_ptr;
+  *agent_ptr = pointer_to(pin(address_of(host_ptr), size, pool_of(pool).flags & fine));
   return HSA_STATUS_SUCCESS;
 }

@@ -14,6 +14,9 @@ namespace lockstep::emulator {
 // The upper halves of the flat addresses that lead to LDS and to scratch. No process has memory there.
 inline constexpr uint32_t lds_aperture = 0x10000, scratch_aperture = 0x20000;
 
+// A process's addresses never have this bit. With it, an address is a second name for the same byte.
+inline constexpr uint64_t alias_bit = uint64_t{1} << 47;
+
 // Its message has the kernel's name, the instruction with its offset, and what went wrong.
 struct Fault : std::runtime_error {
   enum class Kind { memory, instruction, missing_wait, trap };

@@ -5,6 +5,8 @@
 namespace lockstep::emulator {
 namespace {
 
+void* place_of(uint64_t address) { return bit_cast<void*>(address & ~alias_bit); }
+
 template <class Visit>
 void with_size(int bytes, Visit visit) {
   switch (bytes) {
@@ -218,10 +220,9 @@ void access_global(Wave& wave, const Access& access, const Addresses& addresses,
   if (access.is_coherent) fence(group);
   bool has_changed = access.kind == Access::Kind::store;
   if (is_row(access, addresses.data(), lanes)) {
-    transfer_row(wave, access, bit_cast<void*>(addresses[0]), result);
+    transfer_row(wave, access, place_of(addresses[0]), result);
   } else {
-    has_changed =
-        transfer<true>(wave, access, lanes, result, [&](int lane) { return bit_cast<void*>(addresses[lane]); });
+    has_changed = transfer<true>(wave, access, lanes, result, [&](int lane) { return place_of(addresses[lane]); });
   }
   group.has_unfenced_store |= access.kind == Access::Kind::store;
   wave.changes += has_changed;
@@ -292,7 +293,7 @@ void load_scalars(Wave& wave, uint64_t address, int count, uint32_t* result) {
                                          hexadecimal(address) + ", which is outside every allocation");
   }
   const int inside = std::min<uint64_t>(count, (allocation.end - address + 3) / 4);
-  std::copy_n(bit_cast<const uint32_t*>(address), inside, result);
+  std::copy_n(static_cast<const uint32_t*>(place_of(address)), inside, result);
   for (int i = inside; i < count; ++i) result[i] = junk(i);
 }
 

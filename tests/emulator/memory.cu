@@ -79,6 +79,22 @@ TEST_CASE("a kernel uses its peer's memory") {
   CHECK((there.read() == counting(64)));
 }
 
+TEST_CASE("registered memory serves kernels and copies, under both of its addresses") {
+  std::vector<int> words(1 << 18);
+  const size_t bytes = words.size() * sizeof(int);
+  MUST(hipHostRegister(words.data(), bytes, hipHostRegisterMapped));
+  void* alias = nullptr;
+  MUST(hipHostGetDevicePointer(&alias, words.data(), 0));
+  add_index<<<1, 64>>>(words.data());
+  add_index<<<1, 50>>>(static_cast<int*>(alias));
+  const DeviceWords copy(words.size());
+  MUST(hipMemcpy(copy.get(), words.data(), bytes, hipMemcpyHostToDevice));
+  MUST(hipMemcpy(words.data() + 100, copy.get() + 49, 2 * sizeof(int), hipMemcpyDeviceToHost));
+  MUST(hipHostUnregister(words.data()));
+  CHECK(words[100] == 98);
+  CHECK(words[101] == 50);
+}
+
 TEST_CASE("a rectangle is copied, and nothing round it") {
   const DeviceWords plane(12);
   int* pinned = nullptr;
