@@ -1,9 +1,8 @@
 #include "managed.hpp"
 
+#include <dlfcn.h>
 #include <hsa_ext_amd.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <map>
 #include <mutex>
@@ -135,7 +134,8 @@ extern "C" int munmap(void* addr, size_t len) noexcept {
     const auto [begin, end] = managed.cut(address_of(addr), len);
     managed.pieces.erase(managed.pieces.upper_bound(begin), managed.pieces.upper_bound(end));
   }
-  return static_cast<int>(syscall(SYS_munmap, addr, len));
+  static const auto next = reinterpret_cast<int (*)(void*, size_t)>(dlsym(RTLD_NEXT, "munmap"));
+  return next(addr, len);
 }
 
 hsa_status_t hsa_amd_svm_attributes_set(void* ptr, size_t size, hsa_amd_svm_attribute_pair_t* attribute_list,

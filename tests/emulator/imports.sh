@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: imports.sh LIBAMDHIP64 EMULATOR
-# The emulator has every function that HIP takes from the HSA runtime, and brings no LLVM into the processes that load it.
+# The emulator has every function that HIP takes from the HSA runtime, and brings no LLVM or C++ library into a process.
 set -euo pipefail
 # shellcheck source=tests/tool/expect.sh
 source "$(dirname "$0")/../tool/expect.sh"
@@ -13,4 +13,4 @@ lacks .
 
 output=$(readelf -d "$2")
 shows 'SONAME.*libhsa-runtime64\.so\.1\]'
-lacks 'NEEDED.*(comgr|LLVM)'
+lacks 'NEEDED.*(comgr|LLVM|c\+\+)'

@@ -62,6 +62,13 @@ void print() {
   }
 }
 
+void leave_work_behind() {
+  int* words = device_words(1);
+  for (int i = 0; i < 2000; ++i) store<<<16, 256>>>(words, 0);
+  greet<<<1, 1>>>(0);
+  std::exit(5);
+}
+
 void store_after_free(int* words) {
   must(hipFree(words));
   store<<<1, 1>>>(words, 0);
@@ -86,6 +93,7 @@ int main(int argc, char** argv) {
   const std::map<std::string, void (*)()> scenarios = {
       {"devices", list_devices},
       {"printf", print},
+      {"early_exit", leave_work_behind},
       {"true_assertion", [] { insist<<<1, 4>>>(4); }},
       {"false_assertion", [] { insist<<<1, 4>>>(3); }},
       {"last_word", [] { store<<<1, 1>>>(device_words(10), 9); }},
@@ -100,9 +108,7 @@ int main(int argc, char** argv) {
       {"unpinned", [] { store_on_host(false); }},
   };
   if (argc != 2 || scenarios.count(argv[1]) == 0) return 4;
-  // ROCm loads a kernel at its first use, into memory that a scenario may just have freed.
-  hipFuncAttributes attributes;
-  if (device_count() > 0) must(hipFuncGetAttributes(&attributes, reinterpret_cast<const void*>(store)));
+  // At the first launch ROCm allocates memory, which could be what a scenario has just freed.
   store<<<1, 1>>>(device_words(1), 0);
   scenarios.at(argv[1])();
   must(hipDeviceSynchronize());

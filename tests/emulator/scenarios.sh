@@ -24,6 +24,9 @@ shows "LOCKSTEP_DEVICES takes a number of devices from 1 to 64, not '65'"
 LOCKSTEP_DEVICES=2 run 0 printf
 diff <(sort <<<"$output") <(printf '%s\n' finished "device "{0,1}", block "{0..99}", thread "{5,69}": half 0.50" | sort)
 
+run 5 early_exit
+lacks .
+
 run $aborted false_assertion
 output=$(tr '\n' ' ' <<<"$output")
 shows 'threadIdx.x < limit.* failed.*lockstep emulator: .*insist\(unsigned int\).*s_trap'
