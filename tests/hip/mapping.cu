@@ -4,13 +4,14 @@
 #include <cstdint>
 #include <thread>
 
-namespace {
-
-constexpr size_t too_much_shared_memory = 1 << 20;
-
+// ROCm 5's clang hides a variable in an unnamed namespace from the host.
 __device__ int numbers[2] = {1, 2};
 __device__ int* second_number = &numbers[1];
 __managed__ int shared_with_host = 3;
+
+namespace {
+
+constexpr size_t too_much_shared_memory = 1 << 20;
 
 __global__ void idle() {}
 __global__ void __launch_bounds__(96, 2) bounded(int* count) { atomicAdd(count, 1); }

@@ -2,9 +2,10 @@
 #include <doctest/doctest.h>
 #include <hip/hip_runtime.h>
 
-namespace {
+// ROCm 5's clang hides a variable in an unnamed namespace from the host.
+static __device__ int offset;
 
-__device__ int offset;
+namespace {
 
 __host__ __device__ int side() {
 #ifdef __HIP_DEVICE_COMPILE__

@@ -1,12 +1,13 @@
 // Built with --default-stream per-thread, among files that are not.
 #include <atomic>
+#include <future>
 #include <thread>
 
 #include "results.hpp"
 
-namespace {
+static __device__ int total;
 
-__device__ int total;
+namespace {
 
 __global__ void add(int amount) { total += amount; }
 
@@ -26,15 +27,20 @@ TEST_CASE("each thread's default stream is its own") {
         std::this_thread::yield();
     };
     REQUIRE(cudaLaunchHostFunc(nullptr, hold, &released) == cudaSuccess);
-    std::thread([&] {
+    // On hip a thread that has a stream cannot end while a host function runs, so this one is joined last.
+    std::promise<void> done;
+    std::thread other([&] {
       CHECK(cudaMemcpyToSymbol(total, &value, sizeof value) == cudaSuccess);
       add<<<1, 1>>>(10);
       add<<<1, 1, 0, nullptr>>>(100);
       CHECK(cudaMemcpyFromSymbol(&value, total, sizeof value) == cudaSuccess);
       CHECK(cudaStreamQuery(nullptr) == cudaSuccess);
-    }).join();
+      done.set_value();
+    });
+    done.get_future().wait();
     CHECK(cudaStreamQuery(nullptr) == cudaErrorNotReady);
     released = true;
+    other.join();
     CHECK(cudaStreamSynchronize(nullptr) == cudaSuccess);
   }).join();
   CHECK(value == 111);

@@ -19,7 +19,14 @@ __device__ inline uint32_t read_lane(uint64_t /*lanes*/, uint32_t value, unsigne
   return __builtin_amdgcn_ds_bpermute(static_cast<int>(source_lane * sizeof(uint32_t)), static_cast<int>(value));
 }
 
-__device__ inline uint64_t active_lanes() { return ballot(~uint64_t{0}, true); }
+// Clang would otherwise make one of the calls in two branches, which then sees the lanes of both.
+__device__ inline uint64_t active_lanes() {
+  int is_active = 1;
+  [[clang::nomerge]] { __asm__ volatile("" : "+v"(is_active)); }
+  uint64_t lanes = ballot(~uint64_t{0}, is_active != 0);
+  [[clang::nomerge]] { __asm__ volatile("" : "+v"(lanes)); }
+  return lanes;
+}
 
 // Emits no instruction, and keeps the compiler from moving memory accesses across it.
 __device__ inline void synchronize(uint64_t /*lanes*/) {

@@ -174,6 +174,7 @@ cudaError_t cudaDeviceReset() {
     destroy_arrays_of(device);
     release_memory_of(device);
     check(hipDeviceReset());
+    forget_streams_of(device);
     reset_kernel_attributes(device);
     reset_variables(device);
     Locked<Devices> devices;

@@ -95,7 +95,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     // Not every release frees here what did not come from a pool.
     const bool is_pooled = !find_recorded(pointer, 1);
     remove_allocation(pointer);
-    check(is_pooled ? hipFreeAsync(pointer, stream) : hipFree(pointer));
+    check(is_pooled ? hipFreeAsync(pointer, stream_for_pools(stream)) : hipFree(pointer));
   });
 }
 

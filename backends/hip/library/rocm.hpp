@@ -70,8 +70,15 @@ class Locked {
 
 // What cudaDeviceReset does for each part of the mapping.
 void release_memory_of(int device);
+void forget_streams_of(int device);
 void reset_kernel_attributes(int device);
 void reset_variables(int device);
+
+// A stream of the device in use that the program does not know.
+cudaStream_t idle_stream();
+
+// The stream to name to ROCm's pools in the place of this one.
+cudaStream_t stream_for_pools(cudaStream_t stream);
 
 // Destroys the streams that the program has given up, and whose work is done.
 void destroy_retired_streams();

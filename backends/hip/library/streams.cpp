@@ -1,6 +1,7 @@
 // The calls on streams and events that ROCm answers differently, and host functions.
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -8,19 +9,40 @@
 
 namespace lockstep::detail::runtime {
 
-struct RetiredStreams {
-  std::vector<cudaStream_t> streams;
+struct Streams {
+  std::map<cudaStream_t, int> blocking;  // Those that the default stream waits for, each with its device.
+  std::map<int, cudaStream_t> idle;
+  std::vector<cudaStream_t> retired;
+  int host_functions = 0;  // Queued or running.
 };
 
 void destroy_retired_streams() {
-  Locked<RetiredStreams> retired;
-  const auto is_gone = [](cudaStream_t stream) {
+  Locked<Streams> streams;
+  // Destroying even an idle stream waits for the thread on which ROCm calls host functions.
+  if (streams->host_functions != 0) return;
+  const auto is_gone = [&](cudaStream_t stream) {
     const hipError_t state = hipStreamQuery(stream);
     if (succeeds(state)) succeeds(hipStreamDestroy(stream));
+    if (state != hipErrorNotReady) streams->blocking.erase(stream);
     return state != hipErrorNotReady;
   };
-  auto& streams = retired->streams;
-  streams.erase(std::remove_if(streams.begin(), streams.end(), is_gone), streams.end());
+  auto& retired = streams->retired;
+  retired.erase(std::remove_if(retired.begin(), retired.end(), is_gone), retired.end());
+}
+
+cudaStream_t idle_stream() {
+  Locked<Streams> streams;
+  cudaStream_t& stream = streams->idle[device_in_use()];
+  if (stream == nullptr) check(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+  return stream;
+}
+
+void forget_streams_of(int device) {
+  Locked<Streams> streams;
+  streams->idle.erase(device);
+  for (auto entry = streams->blocking.begin(); entry != streams->blocking.end();) {
+    entry = entry->second == device ? streams->blocking.erase(entry) : std::next(entry);
+  }
 }
 
 namespace {
@@ -36,8 +58,12 @@ void add_callback(cudaStream_t stream, std::function<void(cudaError_t)> function
     in_host_function() = true;
     (*taken)(status == hipSuccess ? cudaSuccess : cudaErrorLaunchFailure);
     in_host_function() = false;
+    --Locked<Streams>()->host_functions;
   };
-  check(hipStreamAddCallback(stream, run, queued.get(), 0));
+  ++Locked<Streams>()->host_functions;
+  const hipError_t result = hipStreamAddCallback(stream, run, queued.get(), 0);
+  if (result != hipSuccess) --Locked<Streams>()->host_functions;
+  check(result);
   static_cast<void>(queued.release());  // NOLINT(bugprone-unused-return-value): the callback owns it.
 }
 
@@ -46,6 +72,36 @@ void add_callback(cudaStream_t stream, std::function<void(cudaError_t)> function
 
 using namespace lockstep::detail::runtime;
 
+cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, cudaStreamDefault); }
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, 0);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  return call([&] {
+    check(hipStreamCreateWithPriority(&output(stream), flags, priority));
+    Locked<Streams> streams;
+    streams->blocking.erase(*stream);
+    if (flags != cudaStreamNonBlocking) streams->blocking.emplace(*stream, device_in_use());
+  });
+}
+
+// Asked about the default stream, ROCm queues in it a wait for the busy ones, and so makes all others wait for those.
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return call([&] {
+    if (stream == nullptr) {
+      const int current = device_in_use();
+      Locked<Streams> streams;
+      for (const auto& [other, device] : streams->blocking) {
+        const hipError_t state = device == current ? hipStreamQuery(other) : hipSuccess;
+        if (!succeeds(state) && state == hipErrorNotReady) return cudaErrorNotReady;
+      }
+    }
+    return finish(hipStreamQuery(stream));
+  });
+}
+
 // ROCm would wait for the stream's work, which may itself be waiting for the host.
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return call([&] {
@@ -53,10 +109,10 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     const hipError_t state = hipStreamQuery(stream);
     require(succeeds(state) || state == hipErrorNotReady, cudaErrorInvalidResourceHandle);
     {
-      Locked<RetiredStreams> retired;
-      require(std::count(retired->streams.begin(), retired->streams.end(), stream) == 0,
+      Locked<Streams> streams;
+      require(std::count(streams->retired.begin(), streams->retired.end(), stream) == 0,
               cudaErrorInvalidResourceHandle);
-      retired->streams.push_back(stream);
+      streams->retired.push_back(stream);
     }
     destroy_retired_streams();
   });
