@@ -120,9 +120,15 @@ LOCKSTEP_WRAP_ORDERED_ALLOCATION(hipMallocAsync, legacy)
 LOCKSTEP_WRAP_POOL_ALLOCATION(hipMallocFromPoolAsync, legacy)
 LOCKSTEP_WRAP_PITCHED_ALLOCATION(hipMallocPitch)
 LOCKSTEP_WRAP_BOX_ALLOCATION(hipMalloc3D)
-// The mapping takes these from hipMalloc, which knows nothing of rows.
+// The mapping does these itself, where HIP source calls ROCm.
+LOCKSTEP_WRAP_ORDERED_ALLOCATION(cudaMallocAsync, legacy)
+LOCKSTEP_WRAP_POOL_ALLOCATION(cudaMallocFromPoolAsync, legacy)
+LOCKSTEP_WRAP_RELEASE(cudaFree)
+LOCKSTEP_WRAP_ORDERED_RELEASE(cudaFreeAsync)
+LOCKSTEP_WRAP_RESET(cudaDeviceReset)
 LOCKSTEP_WRAP_PITCHED_ALLOCATION(cudaMallocPitch)
 LOCKSTEP_WRAP_BOX_ALLOCATION(cudaMalloc3D)
+
 LOCKSTEP_WRAP_REGISTRATION(hipHostRegister)
 LOCKSTEP_WRAP_SYMBOL_ADDRESS(hipGetSymbolAddress)
 LOCKSTEP_WRAP_RELEASE(hipFree)

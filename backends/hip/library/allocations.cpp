@@ -40,14 +40,14 @@ std::optional<Allocation> ask_rocm(const void* pointer) {
   return Allocation{static_cast<char*>(same), ~address_of(pointer), MemoryKind::registered, attributes.device};
 }
 
+}  // namespace
+
 char* allocate_unrecorded(size_t bytes) {
   static auto* const allocate = rocm_function<hipError_t(void**, size_t)>("hipMalloc");
   void* begin = nullptr;
   check(allocate(&begin, bytes));
   return static_cast<char*>(begin);
 }
-
-}  // namespace
 
 std::optional<Allocation> find_recorded(const void* pointer, size_t bytes) {
   Locked<Allocations> allocations;
@@ -79,7 +79,6 @@ void add_allocation(const Allocation& allocation) {
 
 void remove_allocation(const void* begin) { Locked<Allocations>()->by_address.erase(address_of(begin)); }
 
-// What ROCm's reset releases depends on its version, and on the number of devices.
 void release_memory_of(int device) {
   std::vector<char*> begins;
   {

@@ -34,6 +34,9 @@ void remove_allocation(const void* begin);
 // One of the recorded allocations that have a byte in this range.
 std::optional<Allocation> find_recorded(const void* pointer, size_t bytes);
 
+// Device memory that the recorder does not take for an allocation of the program's. hipFree releases it.
+char* allocate_unrecorded(size_t bytes);
+
 // Whether cudaGetSymbolAddress has given this address.
 bool is_variable(const void* address);
 

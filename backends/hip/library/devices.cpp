@@ -1,9 +1,11 @@
 // The API for setting up, synchronizing and resetting a device.
 #include <array>
 #include <map>
+#include <set>
 
 #include "../../common/runtime/arrays.hpp"
 #include "../../common/runtime/textures.hpp"
+#include "pools.hpp"
 #include "rocm.hpp"
 
 namespace lockstep::detail::runtime {
@@ -12,6 +14,7 @@ namespace lockstep::detail::runtime {
 struct Settings {
   unsigned flags = cudaDeviceMapHost;
   std::array<size_t, 7> limits{1024, size_t{8} << 20, size_t{8} << 20, 0, 0, 64, 0};  // By cudaLimit.
+  std::set<int> peers;
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 
   size_t& limit(cudaLimit which) {
@@ -32,6 +35,15 @@ int device_in_use() {
   int device = 0;
   check(hipGetDevice(&device));
   return device;
+}
+
+void allow_access(int device, int owner) {
+  int is_possible = 0;
+  if (device != owner) check(hipDeviceCanAccessPeer(&is_possible, device, owner));
+  require(is_possible != 0, device == owner ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported);
+  const OnDevice on_device(device);
+  const hipError_t result = hipDeviceEnablePeerAccess(owner, 0);
+  if (!succeeds(result) && result != hipErrorPeerAccessAlreadyEnabled) check(result);
 }
 
 namespace {
@@ -135,17 +147,19 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  return call([&] {
+  return with_settings([&](Settings& settings) {
     require_device(peer);
     require(flags == 0);
-    check(hipDeviceEnablePeerAccess(peer, flags));
+    allow_access(device_in_use(), peer);
+    require(settings.peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled);
   });
 }
 
+// ROCm's access stays on, since a pool may have been granted it too.
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  return call([&] {
+  return with_settings([&](Settings& settings) {
     require_device(peer);
-    check(hipDeviceDisablePeerAccess(peer));
+    require(settings.peers.erase(peer) != 0, cudaErrorPeerAccessNotEnabled);
   });
 }
 
@@ -162,23 +176,25 @@ cudaError_t cudaDeviceSynchronize() {
   return call([] {
     check(hipDeviceSynchronize());
     destroy_retired_streams();
+    trim_pools(Trim::to_thresholds);
   });
 }
 
+// It releases what the mapping has made. ROCm's own reset would also free the memory of __managed__ variables.
 cudaError_t cudaDeviceReset() {
   return call([] {
     const int device = device_in_use();
     check(hipDeviceSynchronize());
-    destroy_retired_streams();
+    destroy_pools_of(device);
+    destroy_streams_of(device);
     destroy_textures_and_surfaces_of(device);
     destroy_arrays_of(device);
     release_memory_of(device);
-    check(hipDeviceReset());
-    forget_streams_of(device);
     reset_kernel_attributes(device);
     reset_variables(device);
     Locked<Devices> devices;
     devices->settings.erase(device);
+    for (auto& [other, settings] : devices->settings) settings.peers.erase(device);
     ++devices->resets[device];
   });
 }

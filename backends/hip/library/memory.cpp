@@ -1,5 +1,6 @@
 // The API for allocating memory, and for asking about it.
 #include "allocations.hpp"
+#include "pools.hpp"
 
 using namespace lockstep::detail::runtime;
 
@@ -13,7 +14,10 @@ void allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0)
   if (bytes == 0) return;
   // ROCm rounds a size up without looking.
   require(bytes <= PTRDIFF_MAX, cudaErrorMemoryAllocation);
-  if (kind == MemoryKind::device) check(hipMalloc(pointer, bytes));
+  if (kind == MemoryKind::device && !succeeds(hipMalloc(pointer, bytes))) {
+    trim_pools(Trim::all);
+    check(hipMalloc(pointer, bytes));
+  }
   if (kind == MemoryKind::managed) check(hipMallocManaged(pointer, bytes, flags));
   // All of CUDA's pinned memory is mapped, portable and coherent, whatever the flags.
   if (kind == MemoryKind::pinned) {
@@ -44,6 +48,13 @@ void require_beginning(void* pointer, MemoryKind kind, MemoryKind other_kind) {
   const Allocation allocation = require_allocation(pointer);
   require((allocation.kind == kind || allocation.kind == other_kind) && allocation.begin == pointer);
   require(!is_variable(pointer));
+}
+
+// ROCm waits for the device first.
+void release(void* pointer) {
+  require_beginning(pointer, MemoryKind::device, MemoryKind::managed);
+  remove_allocation(pointer);
+  check(hipFree(pointer));
 }
 
 // HIP does not tell the host's NUMA nodes apart.
@@ -81,21 +92,13 @@ cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
 
 cudaError_t cudaFree(void* pointer) {
   return call([&] {
-    if (pointer == nullptr) return;
-    require_beginning(pointer, MemoryKind::device, MemoryKind::managed);
-    remove_allocation(pointer);
-    check(hipFree(pointer));
+    if (pointer != nullptr && !return_to_pool(pointer, nullptr, Timing::synchronous)) release(pointer);
   });
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return call([&] {
-    if (pointer == nullptr) return;
-    require_beginning(pointer, MemoryKind::device, MemoryKind::managed);
-    // Not every release frees here what did not come from a pool.
-    const bool is_pooled = !find_recorded(pointer, 1);
-    remove_allocation(pointer);
-    check(is_pooled ? hipFreeAsync(pointer, stream_for_pools(stream)) : hipFree(pointer));
+    if (pointer != nullptr && !return_to_pool(pointer, stream, Timing::asynchronous)) release(pointer);
   });
 }
 

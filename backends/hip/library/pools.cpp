@@ -1,83 +1,152 @@
-// The calls on memory pools that ROCm answers differently, or that take a location, which is CUDA's type here.
-#include "rocm.hpp"
+#include "pools.hpp"
+
+#include <algorithm>
+
+#include "allocations.hpp"
 
 namespace lockstep::detail::runtime {
-
-#if HIP_VERSION >= 50300000
-cudaStream_t stream_for_pools(cudaStream_t stream) { return stream; }
-#else
-// This release's pools follow the handle of a built-in stream as if it were an address. Waiting puts the call in order.
-cudaStream_t stream_for_pools(cudaStream_t stream) {
-  if (stream != nullptr && stream != cudaStreamPerThread) return stream;
-  check(hipStreamSynchronize(stream));
-  return idle_stream();
-}
-#endif
-
-}  // namespace lockstep::detail::runtime
-
-using namespace lockstep::detail::runtime;
-
 namespace {
 
-// HIP's pools lie on devices only.
-hipMemLocation own_location(cudaMemLocation location) {
-  return {location.type == cudaMemLocationTypeDevice ? hipMemLocationTypeDevice : hipMemLocationTypeInvalid,
-          location.id};
+void forget_event(FreeBlock& block) {
+  if (block.freed != nullptr) succeeds(hipEventDestroy(block.freed));
+  block.freed = nullptr;
 }
 
-// ROCm refuses to allocate nothing, and some releases give null and success when memory has run out.
-template <class Allocate>
-cudaError_t allocate_in_stream(void** pointer, size_t bytes, Allocate allocate) {
-  return call([&] {
-    output(pointer) = nullptr;
-    if (bytes == 0) return;
-    require(bytes <= PTRDIFF_MAX, cudaErrorMemoryAllocation);
-    check(allocate());
-    require(*pointer != nullptr, cudaErrorMemoryAllocation);
-  });
+bool is_unused(FreeBlock& block) {
+  if (block.freed != nullptr && succeeds(hipEventQuery(block.freed))) forget_event(block);
+  return block.freed == nullptr;
 }
 
 }  // namespace
 
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return allocate_in_stream(pointer, bytes, [&] { return hipMallocAsync(pointer, bytes, stream_for_pools(stream)); });
-}
-
-cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
-  return allocate_in_stream(pointer, bytes,
-                            [&] { return hipMallocFromPoolAsync(pointer, bytes, pool, stream_for_pools(stream)); });
-}
-
-cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
-  return call([&] {
-    require(pool != nullptr && properties != nullptr);
-    hipMemPoolProps own{};
-    own.allocType = properties->allocType;
-    own.handleTypes = properties->handleTypes;
-    own.location = own_location(properties->location);
-#if HIP_VERSION >= 60200000
-    own.maxSize = properties->maxSize;
-#else
-    require(properties->maxSize == 0, cudaErrorNotSupported);
-#endif
-    check(hipMemPoolCreate(pool, &own));
-  });
-}
-
-cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, cudaMemLocation* location) {
-  return call([&] {
-    hipMemLocation own = own_location(input(location));
-    check(hipMemPoolGetAccess(&output(flags), pool, &own));
-  });
-}
-
-cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* accesses, size_t count) {
-  return call([&] {
-    require(accesses != nullptr || count == 0);
-    for (size_t i = 0; i < count; ++i) {
-      const hipMemAccessDesc own{own_location(accesses[i].location), accesses[i].flags};
-      check(hipMemPoolSetAccess(pool, &own, 1));
+char* Pool::allocate(size_t bytes, cudaStream_t stream, size_t& block_bytes) {
+  for (auto block = free_blocks.begin(); block != free_blocks.end(); ++block) {
+    if (block->bytes < bytes || block->bytes / 2 > bytes) continue;
+    if (!is_unused(*block)) {
+      if (block->stream != stream) continue;
+      // One handle may stand for several streams: those of threads, of devices, or made one after another.
+      check(hipStreamWaitEvent(stream, block->freed, 0));
     }
-  });
+    forget_event(*block);
+    char* const begin = block->begin;
+    block_bytes = block->bytes;
+    free_blocks.erase(block);
+    return begin;
+  }
+
+  const auto grow = [&] {
+    require(bytes <= PTRDIFF_MAX && (most_bytes == 0 || reserved + bytes <= most_bytes), cudaErrorMemoryAllocation);
+    const OnDevice on_device(device);
+    return allocate_unrecorded(bytes);
+  };
+  char* begin = nullptr;
+  try {
+    begin = grow();
+  } catch (const Failure&) {
+    trim(0);
+    begin = grow();
+  }
+  block_bytes = bytes;
+  most_reserved = std::max(most_reserved, reserved += bytes);
+  return begin;
 }
+
+void Pool::trim(uint64_t bytes_to_keep) {
+  for (auto block = free_blocks.begin(); block != free_blocks.end();) {
+    if (reserved - block->bytes < bytes_to_keep || !is_unused(*block)) {
+      ++block;
+      continue;
+    }
+    succeeds(hipFree(block->begin));
+    reserved -= block->bytes;
+    block = free_blocks.erase(block);
+  }
+}
+
+// A handle is never reused, so a stale one gives an error.
+cudaMemPool_t Pools::add(const Pool& pool) {
+  const auto handle = reinterpret_cast<cudaMemPool_t>(last_handle += 16);  // NOLINT(performance-no-int-to-ptr)
+  by_handle.emplace(handle, std::make_shared<Pool>(pool));
+  return handle;
+}
+
+const std::shared_ptr<Pool>& Pools::find(cudaMemPool_t handle) const {
+  const auto entry = by_handle.find(handle);
+  require(entry != by_handle.end() && !entry->second->is_destroyed);
+  return entry->second;
+}
+
+cudaMemPool_t Pools::default_of(int device) {
+  require_device(device);
+  cudaMemPool_t& handle = defaults[device];
+  if (handle == nullptr) handle = add({device, 0, true});
+  return handle;
+}
+
+cudaMemPool_t Pools::current_of(int device) {
+  const auto chosen = currents.find(device);
+  return chosen != currents.end() ? chosen->second : default_of(device);
+}
+
+void* Pools::allocate(cudaMemPool_t handle, size_t bytes, cudaStream_t stream) {
+  const std::shared_ptr<Pool>& pool = find(handle);
+  if (bytes == 0) return nullptr;
+  size_t block_bytes = 0;
+  char* const begin = pool->allocate(bytes, stream, block_bytes);
+  used_blocks[begin] = {pool, block_bytes, bytes};
+  pool->most_used = std::max(pool->most_used, pool->used += bytes);
+  return begin;
+}
+
+bool return_to_pool(void* pointer, cudaStream_t stream, Timing timing) {
+  Locked<Pools> pools;
+  const auto entry = pools->used_blocks.find(pointer);
+  if (entry == pools->used_blocks.end()) {
+    for (const auto& [handle, pool] : pools->by_handle) {
+      for (const FreeBlock& block : pool->free_blocks) require(block.begin != pointer);
+    }
+    return false;
+  }
+  FreeBlock block{static_cast<char*>(pointer), entry->second.bytes, stream, nullptr};
+  if (timing == Timing::asynchronous) {
+    const OnDevice on_device(device_of(stream));
+    check(hipEventCreateWithFlags(&block.freed, hipEventDisableTiming));
+    const hipError_t result = hipEventRecord(block.freed, stream);
+    if (result != hipSuccess) forget_event(block);
+    check(result);
+  }
+  const std::shared_ptr<Pool> pool = entry->second.pool;
+  pool->used -= entry->second.asked;
+  pool->free_blocks.push_back(block);
+  pools->used_blocks.erase(entry);
+  if (timing == Timing::synchronous) pool->trim(pool->threshold);
+  return true;
+}
+
+void trim_pools(Trim how_far) {
+  const int device = device_in_use();
+  Locked<Pools> pools;
+  for (auto entry = pools->by_handle.begin(); entry != pools->by_handle.end();) {
+    Pool& pool = *entry->second;
+    if (pool.device == device) pool.trim(how_far == Trim::all ? 0 : pool.threshold);
+    entry = pool.is_destroyed && pool.reserved == 0 ? pools->by_handle.erase(entry) : std::next(entry);
+  }
+}
+
+void destroy_pools_of(int device) {
+  {
+    Locked<Pools> pools;
+    for (auto entry = pools->used_blocks.begin(); entry != pools->used_blocks.end();) {
+      const auto& [begin, block] = *entry;
+      const bool goes = block.pool->device == device;
+      if (goes) block.pool->free_blocks.push_back({static_cast<char*>(begin), block.bytes, nullptr, nullptr});
+      entry = goes ? pools->used_blocks.erase(entry) : std::next(entry);
+    }
+    for (const auto& [handle, pool] : pools->by_handle) pool->is_destroyed |= pool->device == device;
+    pools->defaults.erase(device);
+    pools->currents.erase(device);
+  }
+  trim_pools(Trim::all);
+}
+
+}  // namespace lockstep::detail::runtime

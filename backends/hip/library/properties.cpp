@@ -61,7 +61,7 @@ void describe_memory(cudaDeviceProp& p, const hipDeviceProp_t& native, int devic
   p.pageableMemoryAccessUsesHostPageTables = native.pageableMemoryAccessUsesHostPageTables;
   p.hostNativeAtomicSupported = attribute_or(hipDeviceAttributeHostNativeAtomicSupported, device, 0);
   p.canUseHostPointerForRegisteredMem = attribute_or(hipDeviceAttributeCanUseHostPointerForRegisteredMem, device, 0);
-  p.memoryPoolsSupported = attribute_or(hipDeviceAttributeMemoryPoolsSupported, device, 0);
+  p.memoryPoolsSupported = 1;
   describe_image_limits(p);
 }
 

@@ -41,6 +41,18 @@ const cudaDeviceProp& properties_of(int device);
 // A block's shared memory, unless its kernel has opted in to more.
 inline constexpr size_t default_shared_bytes = 48 << 10;
 
+// While it lives, this is the device in use.
+class OnDevice {
+ public:
+  explicit OnDevice(int device) { check(hipSetDevice(device)); }
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
+  ~OnDevice() { succeeds(hipSetDevice(before_)); }
+
+ private:
+  int before_ = device_in_use();
+};
+
 // ROCm's function of this name, past any of the program's that stands in its place, such as the recorder's.
 template <class Function>
 Function* rocm_function(const char* name) {
@@ -52,6 +64,7 @@ Function* rocm_function(const char* name) {
 template <class State>
 class Locked {
  public:
+  State& operator*() { return shared().state; }
   State* operator->() { return &shared().state; }
 
  private:
@@ -70,15 +83,15 @@ class Locked {
 
 // What cudaDeviceReset does for each part of the mapping.
 void release_memory_of(int device);
-void forget_streams_of(int device);
+void destroy_streams_of(int device);
 void reset_kernel_attributes(int device);
 void reset_variables(int device);
 
-// A stream of the device in use that the program does not know.
-cudaStream_t idle_stream();
+// Lets a device's kernels reach another's memory, whatever the program has asked for.
+void allow_access(int device, int owner);
 
-// The stream to name to ROCm's pools in the place of this one.
-cudaStream_t stream_for_pools(cudaStream_t stream);
+// The device in use, for a stream that the mapping has not made.
+int device_of(cudaStream_t stream);
 
 // Destroys the streams that the program has given up, and whose work is done.
 void destroy_retired_streams();

@@ -1,5 +1,5 @@
 # The mapping's functions are part of lockstep_core, which every program links.
-foreach(name allocations copies devices errors kernels memory pools properties streams symbols variables)
+foreach(name allocations copies devices errors kernels memory pool_calls pools properties streams symbols variables)
   target_sources(lockstep_core PRIVATE "${CMAKE_CURRENT_LIST_DIR}/${name}.cpp")
 endforeach()
 foreach(name arrays box_copies copies textures)

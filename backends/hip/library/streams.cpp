@@ -1,48 +1,59 @@
 // The calls on streams and events that ROCm answers differently, and host functions.
-#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
-#include <vector>
+#include <utility>
 
 #include "rocm.hpp"
 
 namespace lockstep::detail::runtime {
 
+static bool is_busy(cudaStream_t stream) {
+  const hipError_t state = hipStreamQuery(stream);
+  return !succeeds(state) && state == hipErrorNotReady;
+}
+
+struct StreamFacts {
+  int device;
+  bool is_blocking;  // The default stream waits for it.
+  bool is_retired = false;
+};
+
 struct Streams {
-  std::map<cudaStream_t, int> blocking;  // Those that the default stream waits for, each with its device.
-  std::map<int, cudaStream_t> idle;
-  std::vector<cudaStream_t> retired;
+  std::map<cudaStream_t, StreamFacts> made;
+  int retired = 0;
   int host_functions = 0;  // Queued or running.
 };
+
+int device_of(cudaStream_t stream) {
+  Locked<Streams> streams;
+  const auto entry = streams->made.find(stream);
+  return entry != streams->made.end() ? entry->second.device : device_in_use();
+}
 
 void destroy_retired_streams() {
   Locked<Streams> streams;
   // Destroying even an idle stream waits for the thread on which ROCm calls host functions.
-  if (streams->host_functions != 0) return;
-  const auto is_gone = [&](cudaStream_t stream) {
-    const hipError_t state = hipStreamQuery(stream);
-    if (succeeds(state)) succeeds(hipStreamDestroy(stream));
-    if (state != hipErrorNotReady) streams->blocking.erase(stream);
-    return state != hipErrorNotReady;
-  };
-  auto& retired = streams->retired;
-  retired.erase(std::remove_if(retired.begin(), retired.end(), is_gone), retired.end());
-}
-
-cudaStream_t idle_stream() {
-  Locked<Streams> streams;
-  cudaStream_t& stream = streams->idle[device_in_use()];
-  if (stream == nullptr) check(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
-  return stream;
-}
-
-void forget_streams_of(int device) {
-  Locked<Streams> streams;
-  streams->idle.erase(device);
-  for (auto entry = streams->blocking.begin(); entry != streams->blocking.end();) {
-    entry = entry->second == device ? streams->blocking.erase(entry) : std::next(entry);
+  if (streams->retired == 0 || streams->host_functions != 0) return;
+  for (auto entry = streams->made.begin(); entry != streams->made.end();) {
+    if (!entry->second.is_retired || is_busy(entry->first)) {
+      ++entry;
+      continue;
+    }
+    succeeds(hipStreamDestroy(entry->first));
+    entry = streams->made.erase(entry);
+    --streams->retired;
   }
+}
+
+void destroy_streams_of(int device) {
+  {
+    Locked<Streams> streams;
+    for (auto& [stream, facts] : streams->made) {
+      if (facts.device == device && !std::exchange(facts.is_retired, true)) ++streams->retired;
+    }
+  }
+  destroy_retired_streams();
 }
 
 namespace {
@@ -81,9 +92,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return call([&] {
     check(hipStreamCreateWithPriority(&output(stream), flags, priority));
-    Locked<Streams> streams;
-    streams->blocking.erase(*stream);
-    if (flags != cudaStreamNonBlocking) streams->blocking.emplace(*stream, device_in_use());
+    Locked<Streams>()->made[*stream] = {device_in_use(), flags != cudaStreamNonBlocking};
   });
 }
 
@@ -93,9 +102,8 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
     if (stream == nullptr) {
       const int current = device_in_use();
       Locked<Streams> streams;
-      for (const auto& [other, device] : streams->blocking) {
-        const hipError_t state = device == current ? hipStreamQuery(other) : hipSuccess;
-        if (!succeeds(state) && state == hipErrorNotReady) return cudaErrorNotReady;
+      for (const auto& [other, facts] : streams->made) {
+        if (facts.device == current && facts.is_blocking && is_busy(other)) return cudaErrorNotReady;
       }
     }
     return finish(hipStreamQuery(stream));
@@ -110,9 +118,10 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     require(succeeds(state) || state == hipErrorNotReady, cudaErrorInvalidResourceHandle);
     {
       Locked<Streams> streams;
-      require(std::count(streams->retired.begin(), streams->retired.end(), stream) == 0,
-              cudaErrorInvalidResourceHandle);
-      streams->retired.push_back(stream);
+      // HIP source may have made it.
+      StreamFacts& facts = streams->made.try_emplace(stream, StreamFacts{device_in_use(), false}).first->second;
+      require(!std::exchange(facts.is_retired, true), cudaErrorInvalidResourceHandle);
+      ++streams->retired;
     }
     destroy_retired_streams();
   });
