@@ -6,11 +6,15 @@ __global__ void store(int* out) { *out = 7; }
 static void describe(const char* what, const void* pointer) {
   cudaPointerAttributes attributes{};
   report(what, cudaPointerGetAttributes(&attributes, pointer));
-  const auto relation = [&](const void* other) {
-    return other == nullptr ? "null" : other == pointer ? "same" : "other";
+  // A GPU may know registered memory by an address of its own.
+  void* on_device = const_cast<void*>(pointer);
+  if (attributes.type == cudaMemoryTypeHost) cudaHostGetDevicePointer(&on_device, on_device, 0);
+  const auto relation = [](const void* found, const void* expected) {
+    return found == nullptr ? "null" : found == expected ? "same" : "other";
   };
   std::printf("  type %d, device %d, device pointer %s, host pointer %s\n", static_cast<int>(attributes.type),
-              attributes.device, relation(attributes.devicePointer), relation(attributes.hostPointer));
+              attributes.device, relation(attributes.devicePointer, on_device),
+              relation(attributes.hostPointer, pointer));
 }
 
 alignas(4096) static int pages[4096];

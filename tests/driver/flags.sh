@@ -82,12 +82,9 @@ fails "$compiler" -run -c last.c
 says "'-run' needs a program"
 
 cp "$here/programs/runtime.c" .
-if [[ $style == host ]]; then
-  succeeds "$compiler" -run runtime.c -std=c99 -Wall -Wextra -Wstrict-prototypes -pedantic -Werror
-  fails "$compiler" -c runtime.c --default-stream per-thread
-else
-  fails "$compiler" -c runtime.c
-fi
+succeeds "$compiler" runtime.c -o from_c -std=c99 -Wall -Wextra -Wstrict-prototypes -pedantic -Werror
+if [[ $style == host ]]; then succeeds ./from_c; fi
+fails "$compiler" -c runtime.c --default-stream per-thread
 says "CUDA's headers need C++"
 (($(wc -l <<<"$output") == 1)) || fail "more than one line"
 fails "$compiler" -c a.cu -arch=gfx90a

@@ -1,4 +1,4 @@
-# The hip backend's own tests. Only hip_mapping needs a device.
+# The hip backend's own tests.
 
 if(NOT BACKEND STREQUAL "hip")
   return()
@@ -10,6 +10,8 @@ lockstep_add_test(hip_names SOURCES names.cpp)
 target_include_directories(hip_names PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
   lockstep_add_test(hip_mapping DEVICE SOURCES mapping.cu)
+  lockstep_add_script_test(hip_from_c from_c.sh DEVICE ARGS $<TARGET_FILE:lockstep_cc>)
+  lockstep_add_script_test(hip_report report.sh DEVICE ARGS "${PROJECT_BINARY_DIR}")
   list(GET CMAKE_HIP_ARCHITECTURES 0 architecture)
   lockstep_add_script_test(hip_assembly assembly.sh ARGS $<TARGET_FILE:lockstep_cc> ${architecture})
   lockstep_add_script_test(hip_configure configure.sh ARGS "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}"

@@ -27,7 +27,7 @@ TEST_CASE("each thread's default stream is its own") {
         std::this_thread::yield();
     };
     REQUIRE(cudaLaunchHostFunc(nullptr, hold, &released) == cudaSuccess);
-    // On hip a thread that has a stream cannot end while a host function runs, so this one is joined last.
+    // On hip a thread that has a stream cannot end while a host function runs, so this one ends last.
     std::promise<void> done;
     std::thread other([&] {
       CHECK(cudaMemcpyToSymbol(total, &value, sizeof value) == cudaSuccess);
@@ -36,6 +36,7 @@ TEST_CASE("each thread's default stream is its own") {
       CHECK(cudaMemcpyFromSymbol(&value, total, sizeof value) == cudaSuccess);
       CHECK(cudaStreamQuery(nullptr) == cudaSuccess);
       done.set_value();
+      while (!released) std::this_thread::yield();
     });
     done.get_future().wait();
     CHECK(cudaStreamQuery(nullptr) == cudaErrorNotReady);

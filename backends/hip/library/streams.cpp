@@ -1,4 +1,5 @@
 // The calls on streams and events that ROCm answers differently, and host functions.
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
@@ -22,8 +23,13 @@ struct StreamFacts {
 struct Streams {
   std::map<cudaStream_t, StreamFacts> made;
   int retired = 0;
-  int host_functions = 0;  // Queued or running.
 };
+
+// Queued or running. ROCm's thread must not wait for the streams' lock, whose holder may be waiting for it.
+inline std::atomic<int>& host_functions() {
+  static std::atomic<int> count{0};
+  return count;
+}
 
 int device_of(cudaStream_t stream) {
   Locked<Streams> streams;
@@ -34,7 +40,7 @@ int device_of(cudaStream_t stream) {
 void destroy_retired_streams() {
   Locked<Streams> streams;
   // Destroying even an idle stream waits for the thread on which ROCm calls host functions.
-  if (streams->retired == 0 || streams->host_functions != 0) return;
+  if (streams->retired == 0 || host_functions() != 0) return;
   for (auto entry = streams->made.begin(); entry != streams->made.end();) {
     if (!entry->second.is_retired || is_busy(entry->first)) {
       ++entry;
@@ -69,11 +75,11 @@ void add_callback(cudaStream_t stream, std::function<void(cudaError_t)> function
     in_host_function() = true;
     (*taken)(status == hipSuccess ? cudaSuccess : cudaErrorLaunchFailure);
     in_host_function() = false;
-    --Locked<Streams>()->host_functions;
+    --host_functions();
   };
-  ++Locked<Streams>()->host_functions;
+  ++host_functions();
   const hipError_t result = hipStreamAddCallback(stream, run, queued.get(), 0);
-  if (result != hipSuccess) --Locked<Streams>()->host_functions;
+  if (result != hipSuccess) --host_functions();
   check(result);
   static_cast<void>(queued.release());  // NOLINT(bugprone-unused-return-value): the callback owns it.
 }

@@ -1,4 +1,5 @@
 // The runtime API from C. Fails with the number of the first line that is wrong.
+#include <cuda.h>
 #include <cuda_runtime.h>
 #include <cuda_runtime_api.h>
 #include <stdio.h>
