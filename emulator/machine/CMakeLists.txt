@@ -28,3 +28,5 @@ set_target_properties(lockstep_machine PROPERTIES POSITION_INDEPENDENT_CODE ON C
 # Unoptimized, the loops over lanes would be too slow to use. x86-64-v3 has AVX2, FMA and F16C.
 target_compile_options(lockstep_machine PRIVATE -O3 -march=x86-64-v3
                                                 -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# It is compiled without those options, as a part of what links the library.
+target_sources(lockstep_machine INTERFACE host_check.cpp)

@@ -20,6 +20,14 @@ struct Code::Cache {
     return decode(address);
   }
 
+  // The same, but quicker where the address follows the instruction that ran last.
+  const Instruction& after(const Instruction& last, uint64_t address) {
+    if (address != last.next) return at(address);
+    if (const Instruction* known = last.successor.load(std::memory_order_acquire)) return *known;
+    last.successor.store(&at(address), std::memory_order_release);
+    return at(address);
+  }
+
   bool holds(uint64_t address) const { return address - begin_ < bytes_ && address % 4 == 0; }
   uint64_t offset(uint64_t address) const { return address - begin_; }
   Syntax syntax(uint64_t address) const { return disassemble(address, begin_ + bytes_); }

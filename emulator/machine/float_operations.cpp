@@ -12,6 +12,14 @@ T fraction(T a, T below_one) {
   return result > below_one ? below_one : result;
 }
 
+// Whatever the rounding mode.
+template <class T>
+T nearest_even(T a) {
+  const T below = std::floor(std::abs(a)), rest = std::abs(a) - below;
+  const T needed = std::floor(below / 2) * 2 == below ? T{0.5} + std::numeric_limits<T>::epsilon() / 2 : T{0.5};
+  return std::copysign(below + (rest >= needed ? 1 : 0), a);
+}
+
 template <class T>
 bool has_exponent(T a) {
   return (a != 0) & (std::abs(a) < Format<T>::infinity);
@@ -38,17 +46,17 @@ double scale_in_double(float a, i32 exponent) { return a * power_of_two<double>(
 
 // A step down stops short of the subnormal numbers by a whole fraction, so that the result is rounded only once.
 double scale(double a, i32 exponent) {
-  for (int i = 0; i < 2; ++i) {
-    const i32 step = exponent > 1023 ? 1023 : exponent < -1022 ? -969 : 0;
-    a *= power_of_two<double>(step);
-    exponent -= step;
-  }
-  return a * power_of_two<double>(std::clamp(exponent, -1022, 1023));
+  const auto step = [](i32 left) {
+    return std::min(std::max(left, 0), 1023) - ((std::min(left, 0) + 1022) >> 31 & 969);
+  };
+  const i32 first = step(exponent), second = step(exponent - first);
+  const i32 last = std::clamp(exponent - first - second, -1022, 1023);
+  return a * power_of_two<double>(first) * power_of_two<double>(second) * power_of_two<double>(last);
 }
 
 float median(float a, float b, float c) {
   const float low = extreme<false>(a, b);
-  const bool has_nan = std::isunordered(a, b) || std::isnan(c);
+  const bool has_nan = (std::isnan(a) + std::isnan(b) + std::isnan(c)) != 0;
   return has_nan ? extreme<false>(low, c) : extreme<true>(low, extreme<false>(extreme<true>(a, b), c));
 }
 
@@ -65,15 +73,12 @@ float legacy_product(float a, float b) { return (a == 0) | (b == 0) ? 0 : a * b;
 
 template <class T>
 void add_common(Operations& table, const std::string& type) {
-  table["v_add_" + type] = each_lane([](T a, T b) { return a + b; });
-  table["v_mul_" + type] = each_lane([](T a, T b) { return a * b; });
-  table["v_fma_" + type] = each_lane([](T a, T b, T c) { return std::fma(a, b, c); });
-  table["v_fmac_" + type] = table["v_fma_" + type].with(Operation::accumulates);
   table["v_min_" + type] = each_lane([](T a, T b) { return extreme<false>(a, b); });
   table["v_max_" + type] = each_lane([](T a, T b) { return extreme<true>(a, b); });
   table["v_trunc_" + type] = each_lane([](T a) { return std::trunc(a); });
   table["v_ceil_" + type] = each_lane([](T a) { return std::ceil(a); });
   table["v_floor_" + type] = each_lane([](T a) { return std::floor(a); });
+  table["v_rndne_" + type] = each_lane([](T a) { return nearest_even(a); });
   table["v_fract_" + type] = each_lane([](T a) { return fraction(a, 1 - std::numeric_limits<T>::epsilon() / 2); });
   table["v_frexp_mant_" + type] = each_lane([](T a) { return frexp_mantissa(a); });
   table["v_frexp_exp_i32_" + type] = each_lane([](T a) { return frexp_exponent(a); });
@@ -83,7 +88,43 @@ void add_common(Operations& table, const std::string& type) {
   table["v_rsq_" + type] = each_lane([](T a) { return T(1 / std::sqrt(double{a})); });
 }
 
+__m256d sum(const __m256d* sources) { return sources[0] + sources[1]; }
+__m256d product(const __m256d* sources) { return sources[0] * sources[1]; }
+__m256d fused(const __m256d* sources) { return _mm256_fmadd_pd(sources[0], sources[1], sources[2]); }
+
+// Twice as fast as each_lane, whose loop spends its time on keeping the lanes in order.
+template <int count, __m256d (*function)(const __m256d*)>
+Operation on_doubles() {
+  const auto compute = [](const Frame& shared) {
+    const Frame frame = shared;
+    for (int part = 0; part < 8; ++part) {
+      __m256d first[count], second[count];
+      for (int i = 0; i < count; ++i) {
+        const __m256i low = frame.sources[i][0].parts()[part], high = frame.sources[i][1].parts()[part];
+        first[i] = _mm256_castsi256_pd(_mm256_unpacklo_epi32(low, high));
+        second[i] = _mm256_castsi256_pd(_mm256_unpackhi_epi32(low, high));
+      }
+      const __m256 a = _mm256_castpd_ps(function(first)), b = _mm256_castpd_ps(function(second));
+      frame.result[0].parts()[part] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0x88));
+      frame.result[1].parts()[part] = _mm256_castps_si256(_mm256_shuffle_ps(a, b, 0xdd));
+    }
+  };
+  return {compute, Type::f64, false, count, {Type::f64, Type::f64, Type::f64}, 0};
+}
+
+void add_doubles(Operations& table) {
+  table["v_add_f64"] = on_doubles<2, sum>();
+  table["v_mul_f64"] = on_doubles<2, product>();
+  table["v_fma_f64"] = on_doubles<3, fused>();
+  table["v_fmac_f64"] = table["v_fma_f64"].with(Operation::accumulates);
+  table["v_ldexp_f64"] = each_lane([](double a, i32 b) { return scale(a, b); });
+}
+
 void add_floats(Operations& table) {
+  table["v_add_f32"] = each_lane([](float a, float b) { return a + b; });
+  table["v_mul_f32"] = each_lane([](float a, float b) { return a * b; });
+  table["v_fma_f32"] = each_lane([](float a, float b, float c) { return std::fma(a, b, c); });
+  table["v_fmac_f32"] = table["v_fma_f32"].with(Operation::accumulates);
   table["v_sub_f32"] = each_lane([](float a, float b) { return a - b; });
   table["v_subrev_f32"] = each_lane([](float a, float b) { return b - a; });
   table["v_mul_legacy_f32"] = each_lane([](float a, float b) { return legacy_product(a, b); });
@@ -95,7 +136,6 @@ void add_floats(Operations& table) {
   table["v_min3_f32"] = each_lane([](float a, float b, float c) { return extreme<false>(extreme<false>(a, b), c); });
   table["v_max3_f32"] = each_lane([](float a, float b, float c) { return extreme<true>(extreme<true>(a, b), c); });
   table["v_med3_f32"] = each_lane([](float a, float b, float c) { return median(a, b, c); });
-  table["v_rndne_f32"] = each_lane([](float a) { return __builtin_roundevenf(a); });
   table["v_ldexp_f32"] = each_lane([](float a, i32 b) { return float(scale_in_double(a, b)); });
   table["v_exp_f32"] = each_active_lane([](float a) { return std::exp2(a); });
   table["v_log_f32"] = each_active_lane([](float a) { return a < 0 ? default_nan<float>() : std::log2(a); });
@@ -130,10 +170,9 @@ void add_halves(Operations& table) {
 void add_float_operations(Operations& table) {
   add_common<float>(table, "f32");
   add_common<double>(table, "f64");
+  add_doubles(table);
   add_floats(table);
   add_halves(table);
-  table["v_rndne_f64"] = each_lane([](double a) { return __builtin_roundeven(a); });
-  table["v_ldexp_f64"] = each_lane([](double a, i32 b) { return scale(a, b); });
   for (const char* name : {"v_rcp_f32", "v_sqrt_f32", "v_rsq_f32", "v_exp_f32", "v_log_f32"})
     table.at(name).traits |= Operation::flushes;
   table["v_rcp_iflag_f32"] = table["v_rcp_f32"];

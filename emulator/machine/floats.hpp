@@ -47,11 +47,6 @@ T default_nan() {
 }
 
 template <class T>
-bool is_signaling(T value) {
-  return std::isnan(value) & ((bits_of(value) & Format<T>::quiet) == 0);
-}
-
-template <class T>
 T flushed(T value, T smallest_normal = Format<T>::smallest_normal) {
   return std::abs(value) < smallest_normal ? std::copysign(T{0}, value) : value;
 }
@@ -59,10 +54,16 @@ T flushed(T value, T smallest_normal = Format<T>::smallest_normal) {
 // A signaling NaN wins, a quiet one loses, and -0 is less than 0.
 template <bool is_maximum, class T>
 T extreme(T a, T b) {
-  T result = (is_maximum ? a > b : a < b) ? a : b;
-  result = a == b ? bit_cast<T>(is_maximum ? bits_of(a) & bits_of(b) : bits_of(a) | bits_of(b)) : result;
-  result = std::isnan(b) ? (is_signaling(b) ? b : a) : result;
-  return quieted(is_signaling(a) ? a : result);
+  using Signed = typename Format<T>::Signed;
+  constexpr Signed magnitude = ~Format<T>::sign, quiet = Format<T>::quiet;
+  const Signed x = bits_of(a), y = bits_of(b), infinity = bits_of(Format<T>::infinity);
+  // The NaNs rank beyond both ends of the numbers.
+  const auto rank = [=](Signed bits) {
+    const Signed ascending = bits ^ (bits >> (8 * sizeof(T) - 1) & magnitude);
+    const Signed of_nan = magnitude + std::make_unsigned_t<Signed>((bits & quiet) >> (Format<T>::fraction_bits - 1));
+    return (bits & magnitude) > infinity ? of_nan : is_maximum ? ascending : ~ascending;
+  };
+  return quieted(bit_cast<T>((rank(x) > rank(y)) | (rank(x) == magnitude) ? x : y));
 }
 
 // Rounds to odd, so that rounding the float to a half is as good as rounding the double.

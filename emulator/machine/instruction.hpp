@@ -1,6 +1,7 @@
 // A decoded instruction, and the decoders of each family.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <utility>
 
@@ -9,14 +10,17 @@
 namespace lockstep::emulator {
 
 struct Instruction {
+  Instruction() = default;
+  Instruction(const Instruction& other) : next(other.next), is_load(other.is_load), touched(other.touched) {}
   virtual ~Instruction() = default;
   // The wavefront's pc is already that of the next instruction. A Fault from here says only what went wrong.
   virtual void execute(Wave& wave) const = 0;
 
   uint64_t next = 0;
+  mutable std::atomic<const Instruction*> successor{nullptr};  // The instruction there, once it has run.
+  bool is_load = false;
   // The registers that no load may be outstanding for. A load's own results are left to Waits::issue.
   RegisterSet touched;
-  bool is_load = false;
 };
 
 using Decoded = std::unique_ptr<Instruction>;

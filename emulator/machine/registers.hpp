@@ -36,13 +36,16 @@ class RegisterSet {
     for (int i = 0; i < range.count; ++i) add(range.first + i);
   }
   bool meets(const RegisterSet& other) const {
-    uint64_t common = 0;
-    for (int i = 0; i < 10; ++i) common |= words_[i] & other.words_[i];
-    return common != 0;
+    const auto part = [&](int i) {
+      return _mm256_and_si256(reinterpret_cast<const __m256i*>(words_.data())[i],
+                              reinterpret_cast<const __m256i*>(other.words_.data())[i]);
+    };
+    const __m256i common = _mm256_or_si256(_mm256_or_si256(part(0), part(1)), part(2));
+    return !_mm256_testz_si256(common, common);
   }
 
  private:
-  std::array<uint64_t, size / 64> words_{};
+  alignas(32) std::array<uint64_t, size / 64> words_{};
 };
 
 // One register of all lanes. A value of 64 bits has its upper half in the next row.

@@ -63,7 +63,7 @@ bool unwrap(std::string_view& text, std::string_view opening, std::string_view c
 }
 
 bool parse_register(std::string_view text, Operand& operand) {
-  static const Table<RegisterRange> named = {
+  static const auto& named = *new Table<RegisterRange>{
       {"vcc", {vcc_register, 2}}, {"exec", {exec_register, 2}}, {"flat_scratch", {flat_scratch_register, 2}},
       {"xnack_mask", {104, 2}},   {"m0", {m0_register, 1}},     {"src_scc", {scc_register, 1}}};
   std::string_view stem = text;
@@ -102,10 +102,11 @@ bool parse_operand(std::string_view text, Operand& operand) {
   operand.is_absolute = unwrap(text, "|", "|");
   operand.is_sign_extended = unwrap(text, "sext(", ")");
   if (parse_register(text, operand)) return true;
-  static const Table<uint64_t> apertures = {{"src_shared_base", uint64_t{lds_aperture} << 32},
-                                            {"src_shared_limit", uint64_t{lds_aperture} << 32 | UINT32_MAX},
-                                            {"src_private_base", uint64_t{scratch_aperture} << 32},
-                                            {"src_private_limit", uint64_t{scratch_aperture} << 32 | UINT32_MAX}};
+  static const auto& apertures =
+      *new Table<uint64_t>{{"src_shared_base", uint64_t{lds_aperture} << 32},
+                           {"src_shared_limit", uint64_t{lds_aperture} << 32 | UINT32_MAX},
+                           {"src_private_base", uint64_t{scratch_aperture} << 32},
+                           {"src_private_limit", uint64_t{scratch_aperture} << 32 | UINT32_MAX}};
   if (const uint64_t* address = find(apertures, text)) {
     operand.kind = Operand::Kind::integer;
     operand.integer = *address;

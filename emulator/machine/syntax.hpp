@@ -81,6 +81,7 @@ inline bool remove_suffix(std::string_view& text, std::string_view suffix) {
   return true;
 }
 
+// The static ones are never destroyed, since kernels may still run while the process exits.
 template <class Value>
 using Table = std::map<std::string, Value, std::less<>>;
 

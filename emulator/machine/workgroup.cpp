@@ -39,17 +39,16 @@ int take_turn(Wave& wave, Code::Cache& code) {
   uint64_t pc = wave.pc;
   int count = 0;
   try {
-    for (; count < instructions_in_turn && wave.state == Wave::State::ready; ++count) {
+    for (const Instruction* instruction = &code.at(pc);; instruction = &code.after(*instruction, pc)) {
+      wave.waits.check(instruction->touched);
+      wave.pc = instruction->next;
+      instruction->execute(wave);
+      if (++count == instructions_in_turn || wave.state != Wave::State::ready) return count;
       pc = wave.pc;
-      const Instruction& instruction = code.at(pc);
-      wave.waits.check(instruction.touched);
-      wave.pc = instruction.next;
-      instruction.execute(wave);
     }
   } catch (const Fault& fault) {
     throw Fault(fault.kind, describe_place(wave, pc) + ": " + fault.what());
   }
-  return count;
 }
 
 }  // namespace
