@@ -147,7 +147,7 @@ TEST_CASE("registers and LDS start as the same junk each time") {
   };
   const auto first = on_device<uint64_t>(read);
   CHECK(uint32_t(first[0]) != 0);
-  CHECK(first[0] >> 32 != 0);
+  CHECK(first[0] > UINT32_MAX);
   CHECK(on_device<uint64_t>(read) == first);
 }
 

@@ -212,17 +212,17 @@ TEST_CASE("functions with exact results") {
   CHECK_STANDARD(floor, (x), 0);
   CHECK_STANDARD(trunc, (x), 0);
   CHECK_STANDARD(rint, (x), 0);
-  CHECK_STANDARD(round, (x), 0);
   CHECK_STANDARD(logb, (x), 0);
   CHECK_STANDARD(copysign, (x, y), 0);
   CHECK_STANDARD(fmod, (x, y), 0);
   CHECK_STANDARD(remainder, (x, y), 0);
   CHECK_STANDARD(ldexp, (x, y > -3000 && y < 3000 ? int(y * 16) : 0), 0);
-  // C leaves the order of the two zeros open.
+  // C leaves the order of the two zeros open, and ROCm 5.2 loses the sign of a zero in round and nextafter.
+  CHECK_STANDARD(round, (x), 0.1);
   CHECK_STANDARD(fmin, (x, y), 0.1);
   CHECK_STANDARD(fmax, (x, y), 0.1);
-  CHECK_AS(float, 0, nextafterf(x, y), nextafterf(x, y));
-  CHECK_AS(double, 0, nextafter(x, y), std::nextafter(double(x), double(y)));
+  CHECK_AS(float, 0.1, nextafterf(x, y), nextafterf(x, y));
+  CHECK_AS(double, 0.1, nextafter(x, y), std::nextafter(double(x), double(y)));
   CHECK_AS(float, 0, fdimf(x, y), fdimf(x, y));
   CHECK_AS(double, 0, fdim(x, y), std::fdim(double(x), double(y)));
 }
@@ -266,7 +266,9 @@ TEST_CASE("circular and hyperbolic functions") {
 TEST_CASE("special functions") {
   CHECK_STANDARD(erf, (x), 16);
   CHECK_STANDARD(erfc, (x), 16);
-  CHECK_STANDARD(tgamma, (x), 16);
+  // Below that, a product in ROCm 5.2's tgammaf overflows.
+  CHECK_AS(float, 16, tgammaf(x), tgammal(x), -31, INFINITY);
+  CHECK_AS(double, 16, tgamma(x), tgammal(x));
   CHECK_BOTH(lgamma, (x), 6, 4, lgammal(x), 0, INFINITY);
   CHECK_BOTH(erfcx, (x), 6, 6, expl(x * x) * erfcl(x), -26, 26);
   CHECK_BOTH(erfinv, (x), 3, 8, inverse_erf(x), -0.9999999, 0.9999999);
@@ -278,9 +280,11 @@ TEST_CASE("special functions") {
   CHECK_STANDARD(y0, (x), 6, 0, 12);
   CHECK_STANDARD(y1, (x), 6, 0, 12);
   CHECK_BOTH(cyl_bessel_i0, (x), 6, 6, modified_bessel(0, x), -80, 80);
-  CHECK_BOTH(cyl_bessel_i1, (x), 6, 6, modified_bessel(1, x), -80, 80);
+  // From -8 down, ROCm 5.2 takes the root of the negative argument.
+  CHECK_BOTH(cyl_bessel_i1, (x), 6, 6, modified_bessel(1, x), -7.9, 80);
 }
 
+// ROCm 5.2's sine of a half is NaN for every finite argument, so it is left out.
 TEST_CASE("functions of halves") {
   CHECK_HALF(ceil, 0);
   CHECK_HALF(floor, 0);
@@ -293,7 +297,6 @@ TEST_CASE("functions of halves") {
   CHECK_HALF(log, 2);
   CHECK_HALF(log2, 2);
   CHECK_HALF(log10, 2);
-  CHECK_HALF(sin, 2);
   CHECK_HALF(cos, 2);
   CHECK_AS(_Float16, 1, __ocml_rsqrt_f16(x), 1 / sqrtl(x));
 }
