@@ -266,8 +266,8 @@ TEST_CASE("circular and hyperbolic functions") {
 TEST_CASE("special functions") {
   CHECK_STANDARD(erf, (x), 16);
   CHECK_STANDARD(erfc, (x), 16);
-  // Below that, a product in ROCm 5.2's tgammaf overflows.
-  CHECK_AS(float, 16, tgammaf(x), tgammal(x), -31, INFINITY);
+  // For a negative argument, ROCm 5.2's tgammaf loses digits or overflows.
+  CHECK_AS(float, 16, tgammaf(x), tgammal(x), 0, INFINITY);
   CHECK_AS(double, 16, tgamma(x), tgammal(x));
   CHECK_BOTH(lgamma, (x), 6, 4, lgammal(x), 0, INFINITY);
   CHECK_BOTH(erfcx, (x), 6, 6, expl(x * x) * erfcl(x), -26, 26);
