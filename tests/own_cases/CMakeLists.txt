@@ -11,6 +11,10 @@ lockstep_add_script_test(own_cases_definitions definitions.sh DEVICE ARGS ${mist
 lockstep_add_test_program(own_cases_trap trap.cu)
 target_link_libraries(own_cases_trap PRIVATE lockstep::cases)
 target_compile_options(own_cases_trap PRIVATE -O0)
-lockstep_add_script_test(own_cases_trapped trap.sh DEVICE ARGS $<TARGET_FILE:own_cases_trap>)
+if(BACKEND STREQUAL "hip" AND LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
+  lockstep_skip_test(own_cases_trapped "ROCm aborts the process when a kernel traps")
+else()
+  lockstep_add_script_test(own_cases_trapped trap.sh DEVICE ARGS $<TARGET_FILE:own_cases_trap>)
+endif()
 lockstep_add_script_test(own_cases_example example.sh DEVICE
                          ARGS $<TARGET_FILE:example_my_cases> $<TARGET_FILE:lockstep_tool>)

@@ -54,6 +54,8 @@ fi
 ln -s seed.json link.json
 run 0 verify sum/f32 triad/i32 --json link.json
 run 0 compare --exact some.json seed.json
+# ROCm cannot start under a limit on the size of files, since it compiles kernels of its own.
+[[ $("$1" --version) != *'(hip)' ]] || exit 0
 cp seed.json before.json
 if output=$(trap '' XFSZ && ulimit -f 1 && "$1" verify /i32 --json seed.json 2>&1); then fail "a full disk passed"; fi
 shows "cannot write 'seed.json'"
