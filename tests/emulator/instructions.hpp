@@ -32,7 +32,7 @@ inline constexpr uint32_t untouched = 0xaaaabbbb;
 
 // The sources are in v[0:1], v[2:3] and v[4:5], and may depend on `lane`. The result is v[6:7].
 #define ASSEMBLY(text, a, b, c)                                                                     \
-  on_device<uint64_t>([=] __device__([[maybe_unused]] int lane) {                                   \
+  on_device<uint64_t>([=] __device__(int lane __attribute__((unused))) {                            \
     uint64_t result = untouched, first = (a), second = (b), third = (c);                            \
     asm volatile(text                                                                               \
                  : "+{v[6:7]}"(result), "+{v[0:1]}"(first), "+{v[2:3]}"(second), "+{v[4:5]}"(third) \

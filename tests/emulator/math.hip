@@ -169,9 +169,9 @@ Exact modified_bessel(int order, Exact x) {
 }  // namespace
 
 // Both expressions are in x and y. The rest is the range of x in which the bound holds.
-#define CHECK_AS(T, bound, on_device, on_host, ...)                                                       \
-  check<T>(                                                                                               \
-      #on_device, bound, [] __device__([[maybe_unused]] T x, [[maybe_unused]] T y) { return on_device; }, \
+#define CHECK_AS(T, bound, on_device, on_host, ...)                                       \
+  check<T>(                                                                               \
+      #on_device, bound, [] __device__(T x, T y) { return (void)x, (void)y, on_device; }, \
       []([[maybe_unused]] Exact x, [[maybe_unused]] Exact y) -> Exact { return on_host; }, ##__VA_ARGS__)
 
 #define CHECK_BOTH(name, arguments, float_bound, double_bound, on_host, ...) \
@@ -193,8 +193,8 @@ TEST_CASE("arithmetic is correctly rounded") {
   CHECK_AS(double, 0, sqrt(x), std::sqrt(double(x)));
   CHECK_AS(double, 0, fma(x, y, x), std::fma(double(x), double(y), double(x)));
   CHECK_AS(_Float16, 0, x + y, x + y);
-  CHECK_AS(_Float16, 0, x* y, x* y);
-  CHECK_AS(_Float16, 0, __builtin_fmaf16(x, y, x), x* y + x);
+  CHECK_AS(_Float16, 0, (x)*y, (x)*y);
+  CHECK_AS(_Float16, 0, __builtin_fmaf16(x, y, x), (x)*y + x);
   CHECK_AS(_Float16, 1, x / y, x / y);
 }
 
@@ -266,7 +266,7 @@ TEST_CASE("circular and hyperbolic functions") {
 TEST_CASE("special functions") {
   CHECK_STANDARD(erf, (x), 16);
   CHECK_STANDARD(erfc, (x), 16);
-  // For a negative argument, ROCm 5.2's tgammaf loses digits or overflows.
+  // For a negative argument, ROCm's tgammaf loses digits or overflows.
   CHECK_AS(float, 16, tgammaf(x), tgammal(x), 0, INFINITY);
   CHECK_AS(double, 16, tgamma(x), tgammal(x));
   CHECK_BOTH(lgamma, (x), 6, 4, lgammal(x), 0, INFINITY);
@@ -280,7 +280,7 @@ TEST_CASE("special functions") {
   CHECK_STANDARD(y0, (x), 6, 0, 12);
   CHECK_STANDARD(y1, (x), 6, 0, 12);
   CHECK_BOTH(cyl_bessel_i0, (x), 6, 6, modified_bessel(0, x), -80, 80);
-  // From -8 down, ROCm 5.2 takes the root of the negative argument.
+  // From -8 down, ROCm takes the root of the negative argument.
   CHECK_BOTH(cyl_bessel_i1, (x), 6, 6, modified_bessel(1, x), -7.9, 80);
 }
 
@@ -298,5 +298,6 @@ TEST_CASE("functions of halves") {
   CHECK_HALF(log2, 2);
   CHECK_HALF(log10, 2);
   CHECK_HALF(cos, 2);
-  CHECK_AS(_Float16, 1, __ocml_rsqrt_f16(x), 1 / sqrtl(x));
+  // Without optimization, ROCm 6 rounds the root before it divides.
+  CHECK_AS(_Float16, 2, __ocml_rsqrt_f16(x), 1 / sqrtl(x));
 }
