@@ -12,6 +12,9 @@ if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
   lockstep_add_test(hip_mapping DEVICE SOURCES mapping.cu)
   lockstep_add_script_test(hip_from_c from_c.sh DEVICE ARGS $<TARGET_FILE:lockstep_cc>)
   lockstep_add_script_test(hip_report report.sh DEVICE ARGS "${PROJECT_BINARY_DIR}")
+  # For a build of this folder alone.
+  add_custom_target(hip_script_needs ALL)
+  add_dependencies(hip_script_needs lockstep_tool case_runtime_last_error)
   list(GET CMAKE_HIP_ARCHITECTURES 0 architecture)
   lockstep_add_script_test(hip_assembly assembly.sh ARGS $<TARGET_FILE:lockstep_cc> ${architecture})
   lockstep_add_script_test(hip_configure configure.sh ARGS "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}"
