@@ -84,7 +84,7 @@ void release_memory_of(int device) {
   {
     Locked<Allocations> allocations;
     for (const auto& [address, allocation] : allocations->by_address) {
-      if (allocation.device == device) begins.push_back(allocation.begin);
+      if (allocation.device == device && !allocation.is_variable) begins.push_back(allocation.begin);
     }
   }
   for (char* const begin : begins) {

@@ -15,6 +15,7 @@ struct Allocation {
   MemoryKind kind;
   int device;
   unsigned flags = 0;  // Those of host memory, as the program gave them.
+  bool is_variable = false;
 
   bool is_host() const { return kind == MemoryKind::pinned || kind == MemoryKind::registered; }
 
@@ -27,7 +28,8 @@ struct Allocation {
 // Finds what HIP source or a ROCm library has allocated, too.
 std::optional<Allocation> find_allocation(const void* pointer);
 
-// The mapping's own record holds what ROCm does not tell: exact sizes, flags, and what a reset must release.
+// The mapping's own record holds what ROCm does not tell: exact sizes, flags, the devices of variables, and what a
+// reset must release.
 void add_allocation(const Allocation& allocation);
 void remove_allocation(const void* begin);
 
@@ -36,8 +38,5 @@ std::optional<Allocation> find_recorded(const void* pointer, size_t bytes);
 
 // Device memory that the recorder does not take for an allocation of the program's. hipFree releases it.
 char* allocate_unrecorded(size_t bytes);
-
-// Whether cudaGetSymbolAddress has given this address.
-bool is_variable(const void* address);
 
 }  // namespace lockstep::detail::runtime

@@ -1,5 +1,6 @@
 // The API for setting up, synchronizing and resetting a device.
 #include <array>
+#include <cstring>
 #include <map>
 #include <set>
 
@@ -143,6 +144,29 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
     require_device(peer);
     output(can_access) = 0;
     if (device != peer) check(hipDeviceCanAccessPeer(can_access, device, peer));
+  });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int from, int to) {
+  return call([&] {
+    require_device(from);
+    require_device(to);
+    // An array is plain memory here.
+    if (attribute == cudaDevP2PAttrCudaArrayAccessSupported) attribute = cudaDevP2PAttrAccessSupported;
+    check(hipDeviceGetP2PAttribute(value, attribute, from, to));
+    // ROCm gives the kind of link, of which xGMI is the fastest. In CUDA a lower rank is faster.
+    constexpr int xgmi = 4;
+    if (attribute == cudaDevP2PAttrPerformanceRank) *value = *value == xgmi ? 0 : 1;
+    *value = *value != 0 ? 1 : 0;
+  });
+}
+
+// ROCm has one code for an address that is malformed and for one that no device has.
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
+  return call([&] {
+    require(device != nullptr && text != nullptr);
+    require(text[std::strspn(text, "0123456789abcdefABCDEF:.")] == '\0' && std::strchr(text, ':') != nullptr);
+    require(succeeds(hipDeviceGetByPCIBusId(device, text)), cudaErrorInvalidDevice);
   });
 }
 

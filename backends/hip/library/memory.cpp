@@ -47,7 +47,7 @@ Allocation require_allocation(const void* pointer) {
 void require_beginning(void* pointer, MemoryKind kind, MemoryKind other_kind) {
   const Allocation allocation = require_allocation(pointer);
   require((allocation.kind == kind || allocation.kind == other_kind) && allocation.begin == pointer);
-  require(!is_variable(pointer));
+  require(!allocation.is_variable);
 }
 
 // ROCm waits for the device first.
@@ -173,6 +173,13 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
                             same, same};
       if (allocation->is_host()) check(hipHostGetDevicePointer(&attributes->devicePointer, same, 0));
     }
+  });
+}
+
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
+  return call([&] {
+    size_t unwanted = 0;
+    check(hipMemGetInfo(free != nullptr ? free : &unwanted, total != nullptr ? total : &unwanted));
   });
 }
 

@@ -1,16 +1,8 @@
 // The API for reaching __device__, __constant__ and __managed__ variables from the host.
-#include <set>
-
 #include "../../common/runtime/copies.hpp"
 #include "allocations.hpp"
 
 namespace lockstep::detail::runtime {
-
-struct GivenAddresses {
-  std::set<const void*> addresses;
-};
-
-bool is_variable(const void* address) { return Locked<GivenAddresses>()->addresses.count(address) != 0; }
 
 namespace {
 
@@ -25,13 +17,17 @@ Symbol find_symbol(const void* symbol) {
   // The program knows a __managed__ variable by its managed address, and ROCm does not.
   const std::optional<Allocation> memory = find_allocation(symbol);
   if (memory && memory->kind == MemoryKind::managed) {
-    require(memory->begin == symbol && !find_recorded(symbol, 1), cudaErrorInvalidSymbol);
+    require(memory->begin == symbol && (memory->is_variable || !find_recorded(symbol, 1)), cudaErrorInvalidSymbol);
+    add_allocation({memory->begin, memory->bytes, MemoryKind::managed, memory->device, 0, true});
     return {memory->begin, memory->bytes, true};
   }
   prepare_variables(device_in_use());
   size_t bytes = 0;
   require(succeeds(hipGetSymbolSize(&bytes, symbol)), cudaErrorInvalidSymbol);
-  return {address_of_variable(symbol), bytes, false};
+  char* const address = address_of_variable(symbol);
+  // ROCm takes every variable for the first device's.
+  if (bytes != 0) add_allocation({address, bytes, MemoryKind::device, device_in_use(), 0, true});
+  return {address, bytes, false};
 }
 
 // `with_host` is the kind that the call has besides those that name no host.
@@ -69,7 +65,6 @@ cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
     output(pointer) = found.address;
     // The recorder learns of the variable from this call.
     if (!found.is_managed) check(hipGetSymbolAddress(pointer, symbol));
-    Locked<GivenAddresses>()->addresses.insert(*pointer);
   });
 }
 

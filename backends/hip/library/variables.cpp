@@ -23,7 +23,7 @@ struct CodeBundle {
 
 struct CodeBundles {
   std::map<void**, CodeBundle> by_handle;
-  std::set<int> reset_devices;
+  std::set<int> reset_devices, used_devices;
 };
 
 char* address_of_variable(const void* symbol) {
@@ -89,6 +89,7 @@ void reset_variables(int device) { Locked<CodeBundles>()->reset_devices.insert(d
 
 void prepare_variables(int device) {
   Locked<CodeBundles> bundles;
+  bundles->used_devices.insert(device);
   if (bundles->reset_devices.erase(device) == 0) return;
   for (const auto& [handle, bundle] : bundles->by_handle) {
     if (bundle.variables.empty()) continue;
@@ -123,6 +124,14 @@ void __hipRegisterVar(void** handle, void* symbol, char* host_name, char* name, 
 void __hipUnregisterFatBinary(void** handle) {
   static auto* const own = rocm_function<void(void**)>("__hipUnregisterFatBinary");
   Locked<CodeBundles>()->by_handle.erase(handle);
+  // Not every release waits for queued kernels before it unloads their code, and none does on every device.
+  const std::set<int> used_devices = Locked<CodeBundles>()->used_devices;
+  for (const int device : used_devices) {
+    call([&] {
+      const OnDevice on_device(device);
+      check(hipDeviceSynchronize());
+    });
+  }
   own(handle);
 }
 }
