@@ -193,20 +193,6 @@ uint64_t lanes_outside(const Access& access, const Addresses& addresses, const A
 
 }  // namespace
 
-void note_poll(Wave& wave, uint64_t address) {
-  constexpr int repeats_of_a_poll = 3, most_reads_in_a_loop = 16;
-  auto& poll = wave.poll;
-  const bool is_same = poll.pc == wave.pc && poll.address == address;
-  if (poll.pc == 0 || poll.changes != wave.changes || (!is_same && ++poll.others > most_reads_in_a_loop)) {
-    poll = {wave.pc, address, wave.changes, 0, 0};
-  } else if (is_same) {
-    poll.others = 0;
-    if (++poll.repeats < repeats_of_a_poll) return;
-    poll.repeats = 0;
-    wave.state = Wave::State::polling;
-  }
-}
-
 void access_global(Wave& wave, const Access& access, const Addresses& addresses, uint64_t lanes, Row* result) {
   if (lanes == 0) return;
   Group& group = *wave.group;
@@ -254,7 +240,12 @@ void access_scratch(Wave& wave, const Access& access, const Row& offsets, uint64
   };
   if (const uint64_t outside = lanes & lanes_outside(access, offsets, scratch.lane_bytes()))
     fail(first_lane(outside), "which has " + std::to_string(scratch.lane_bytes()) + " bytes");
-  if (access.kind == Access::Kind::update) fail(first_lane(lanes), "where the hardware has no atomic operations");
+  if (access.kind == Access::Kind::update) {
+    if (access.bytes == 8) fail(first_lane(lanes), "where an MI250X ignores atomics of this size");
+    transfer<false>(wave, access, lanes, result,
+                    [&](int lane) -> void* { return &scratch.row(offsets[lane] / 4)[lane]; });
+    return;
+  }
 
   const uint32_t first = offsets[first_lane(lanes)];
   Row differences;

@@ -32,9 +32,6 @@ void access_scratch(Wave& wave, const Access& access, const Row& offsets, uint64
 // Compilers widen scalar loads, so the words after the first may lie beyond the allocation. They give junk.
 void load_scalars(Wave& wave, uint64_t address, int count, uint32_t* result);
 
-// Ends the turn of a wavefront that keeps reading one address and changes nothing.
-void note_poll(Wave& wave, uint64_t address);
-
 // Keeps the host from moving a later load before an earlier store.
 inline void fence(Group& group) {
   if (std::exchange(group.has_unfenced_store, false)) _mm_mfence();

@@ -49,8 +49,9 @@ void run_global_with_base(const MemoryInstruction& self, Wave& wave) {
 }
 
 void run_scratch(const MemoryInstruction& self, Wave& wave) {
+  Row unused[2];
   wave.waits.issue(Queue::vector_memory, self.loaded);
-  access_scratch(wave, self.access, self.offsets(wave, wave.read(self.base)), wave.exec(), self.result(wave, nullptr));
+  access_scratch(wave, self.access, self.offsets(wave, wave.read(self.base)), wave.exec(), self.result(wave, unused));
 }
 
 void run_flat(const MemoryInstruction& self, Wave& wave) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 namespace lockstep::emulator {
 namespace {
@@ -23,7 +24,7 @@ uint32_t field(uint32_t word, int first, int bits) { return word >> first & ((1u
 
 void fill_with_junk(Wave& wave, const KernelDescriptor& descriptor) {
   const int total = (field(descriptor.resources1, 0, 6) + 1) * 8;
-  const int ordinary = (field(descriptor.resources3, 0, 6) + 1) * 4;
+  const int ordinary = wave.vector_registers;
   for (int i = 0; i < ordinary; ++i) fill(wave.v[i], junk(i));
   for (int i = 0; i < std::min(total - ordinary, first_accumulator); ++i) fill(wave.v[first_accumulator + i], junk(i));
   for (int i = 0; i < zero_register; ++i) wave.s[i] = junk(vector_count + i);
@@ -71,6 +72,17 @@ void set_work_item_ids(Wave& wave, const KernelDescriptor& descriptor, std::arra
   }
 }
 
+uint64_t digest_of_registers(const Wave& wave) {
+  constexpr uint32_t odd = 0x9e3779b1;
+  Row lanes{};
+  for (int i = 0; i < wave.vector_registers; ++i)
+    for (int lane = 0; lane < lane_count; ++lane) lanes[lane] = lanes[lane] * odd + wave.v[i][lane];
+  uint64_t digest = 0;
+  for (const uint32_t word : lanes.lanes) digest = digest * odd + word;
+  for (const uint32_t word : wave.s) digest = digest * odd + word;
+  return digest;
+}
+
 }  // namespace
 
 void Scratch::reset(uint32_t lane_bytes) {
@@ -97,6 +109,7 @@ void start_wave(Wave& wave, Group& group, int number) {
   const uint32_t work_items = extent[0] * extent[1] * extent[2], left = work_items - number * lane_count;
   wave.group = &group;
   wave.number = number;
+  wave.vector_registers = (field(descriptor.resources3, 0, 6) + 1) * 4;
   wave.state = Wave::State::ready;
   // A kernel with preloaded arguments opens with 256 bytes of code for firmware that cannot preload them.
   wave.pc = kernel_entry(group.dispatch) + (descriptor.preloaded_arguments ? 256 : 0);
@@ -110,6 +123,19 @@ void start_wave(Wave& wave, Group& group, int number) {
   set_scalar_registers(wave, descriptor, (work_items + lane_count - 1) / lane_count);
   set_work_item_ids(wave, descriptor, extent);
   wave.set_pair(exec_register, left >= lane_count ? all_lanes : (uint64_t{1} << left) - 1);
+}
+
+void note_poll(Wave& wave, uint64_t address) {
+  constexpr int most_reads_in_a_loop = 16;
+  auto& poll = wave.poll;
+  const bool is_same = poll.pc == wave.pc && poll.address == address;
+  if (poll.pc == 0 || poll.changes != wave.changes || (!is_same && ++poll.others > most_reads_in_a_loop)) {
+    poll = {wave.pc, address, wave.changes, 0, 0};
+  } else if (is_same) {
+    poll.others = 0;
+    const uint64_t registers = digest_of_registers(wave);
+    if (std::exchange(poll.registers, registers) == registers) wave.state = Wave::State::polling;
+  }
 }
 
 std::string hexadecimal(uint64_t value) {

@@ -67,14 +67,15 @@ struct Wave {
   Mode mode;
   Group* group = nullptr;
   int number = 0;
-  uint64_t changes = 0;  // Counts its instructions that changed global memory.
+  int vector_registers = 0;  // The ordinary ones that its kernel has.
+  uint64_t changes = 0;      // Counts its instructions that changed global memory.
   Waits waits;
   Scratch scratch;
 
   // The read that may be part of a loop that waits for memory to change.
   struct {
-    uint64_t pc = 0, address = 0, changes = 0;
-    int repeats = 0, others = 0;
+    uint64_t pc = 0, address = 0, changes = 0, registers = 0;
+    int others = 0;
   } poll;
   // Set while it waits at a ds_gws_barrier, to the number of the round that it waits in.
   std::optional<uint64_t> global_round;
@@ -89,6 +90,10 @@ struct Wave {
 
 // Sets up the registers that the kernel's descriptor asks for.
 void start_wave(Wave& wave, Group& group, int number);
+
+// After a read that may be waiting for memory to change. It ends the turn of a wavefront that has come round to the
+// same read with the same registers, and has written nothing.
+void note_poll(Wave& wave, uint64_t address);
 
 // The number of work-items in each direction. It is smaller at the grid's edge.
 std::array<uint32_t, 3> workgroup_extent(const Group& group);

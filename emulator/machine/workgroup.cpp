@@ -80,7 +80,8 @@ void Workgroup::begin(const Dispatch& dispatch, std::array<uint32_t, 3> index) {
   const std::array<uint32_t, 3> extent = workgroup_extent(group);
   const size_t count = (extent[0] * extent[1] * extent[2] + lane_count - 1) / lane_count;
   auto& waves = state_->waves;
-  while (waves.size() < count) waves.push_back(std::make_unique<Wave>());
+  // make_unique would clear all the registers, and so take memory for those that no kernel uses.
+  while (waves.size() < count) waves.push_back(std::unique_ptr<Wave>(new Wave));
   for (const auto& wave : waves) wave->state = Wave::State::ended;
   for (size_t i = 0; i < count; ++i) start_wave(*waves[i], group, i);
 }

@@ -25,7 +25,10 @@ __device__ uint64_t lds_offset(int lane) {
 
 __device__ __attribute__((noinline)) int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 
-__device__ __attribute__((noinline)) void add_through_flat(volatile int* place, int amount) { *place += amount; }
+__device__ __attribute__((noinline)) void add_through_flat(int* place, int amount) {
+  const int old = atomicAdd(place, amount - 1);
+  *static_cast<volatile int*>(place) += old + 1;
+}
 
 __global__ void number_work_items(unsigned* numbers) {
   numbers[(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x] =
