@@ -16,7 +16,7 @@ constexpr uint32_t lds_granule = 512;
 std::string demangled(const std::string& symbol) {
   std::string_view stem = symbol;
   remove_suffix(stem, ".kd");
-  const std::string name(stem);
+  std::string name(stem);
   if (!starts_with(name, "_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
                                                     std::free);
