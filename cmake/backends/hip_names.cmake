@@ -15,7 +15,10 @@ function(lockstep_generate_hip_mapping folder)
                              "#define ${cuda} ${hip}\n#endif\n")
       endif()
     elseif(kind STREQUAL "error")
-      string(APPEND errors "case ${hip}: return ${cuda};\n")
+      # The includer's default gives this one.
+      if(NOT cuda STREQUAL "cudaErrorUnknown")
+        string(APPEND errors "case ${hip}: return ${cuda};\n")
+      endif()
     elseif(kind STREQUAL "function" AND rest MATCHES "^\\((.*)\\)$")
       _lockstep_argument_names(arguments "${CMAKE_MATCH_1}")
       string(APPEND on_nvidia "#undef ${cuda}\n#define ${cuda} ${cuda}ThroughHip\n"

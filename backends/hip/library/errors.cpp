@@ -29,7 +29,7 @@ bool is_forked_child = false;
 
 cudaError_t translate(hipError_t error) {
   switch (error) {
-#include <lockstep/hip/errors.inc>  // NOLINT(bugprone-branch-clone): the last row is cudaErrorUnknown.
+#include <lockstep/hip/errors.inc>
     default: return cudaErrorUnknown;
   }
 }

@@ -30,7 +30,7 @@
 #undef __noinline__
 #endif
 #else
-#include "without_specifiers.h"
+#include "without_specifiers.h"  // NOLINT(readability-duplicate-include)
 
 #include "../../common/api/specifiers.h"
 #endif
