@@ -29,6 +29,15 @@ Flagged<T> scale_operand(T a, T denominator, T numerator) {
   return {has_zero ? default_nan<T>() : a * factor, bool((!has_zero) & (is_quotient_huge | is_quotient_tiny))};
 }
 
+// The sum rounded to odd, so that rounding it again is as good as rounding once. The quotient is the larger term.
+template <class Wider>
+Wider sum_to_odd(Wider product, Wider quotient) {
+  using Word = std::conditional_t<sizeof(Wider) == 8, u64, __uint128_t>;
+  const Wider sum = product + quotient, lost = product - (sum - quotient);
+  if (!(lost > 0) && !(lost < 0)) return sum;
+  return bit_cast<Wider>((bit_cast<Word>(sum) - ((lost > 0) != (sum > 0) ? 1 : 0)) | 1);
+}
+
 // `c` is the quotient so far. The wider type lets a subnormal result be rounded only once.
 template <class T, class Wider>
 void correct_and_scale_back(const Frame& frame) {
@@ -40,7 +49,8 @@ void correct_and_scale_back(const Frame& frame) {
   for_lanes(gather_signs(*frame.sources[3]) & frame.exec, [&](int lane) {
     const T quotient = load<T>(c, lane);
     const T factor = exponent_of(quotient) > Format<T>::bias ? scaling<T> : 1 / scaling<T>;
-    lanes::store(result, nullptr, lane, T((Wider{load<T>(a, lane)} * load<T>(b, lane) + quotient) * factor));
+    lanes::store(result, nullptr, lane,
+                 T(sum_to_odd<Wider>(Wider{load<T>(a, lane)} * load<T>(b, lane), quotient) * factor));
   });
   std::copy_n(result, sizeof(T) / 4, frame.result);
 }
