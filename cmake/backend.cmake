@@ -12,6 +12,8 @@
 #   LOCKSTEP_BACKEND_DEFINITIONS      macros for every file that includes <cuda_runtime.h>, without -D
 #   LOCKSTEP_BACKEND_LIBRARIES        what the host compiler links after Lockstep's libraries: paths and flags
 #   LOCKSTEP_HAS_CCCL_FOLDER          optional: true if it has made lib/lockstep/cccl, which goes before the system's CCCL
+#   LOCKSTEP_OWN_COMPILER             optional: the clang that runs Lockstep's own front end and passes
+#   LOCKSTEP_LOWERING                 with that: the folder under compiler/ that makes the device's code
 #   LOCKSTEP_OPENMP_LINK              optional: the flag that links the OpenMP library of the compiler for .cu files
 #   LOCKSTEP_RUNTIME_TARGET           optional: a shared library that implements the runtime
 
@@ -32,7 +34,9 @@ if(NOT BACKEND STREQUAL "hip")
   lockstep_generate_hip_spelling("${LOCKSTEP_GENERATED_HEADER_FOLDER}/lockstep/hip")
 endif()
 
-execute_process(COMMAND "${LOCKSTEP_DEVICE_COMPILER}" --version OUTPUT_VARIABLE version_text)
+set(kernel_compiler ${LOCKSTEP_OWN_COMPILER} "${LOCKSTEP_DEVICE_COMPILER}")
+list(GET kernel_compiler 0 kernel_compiler)
+execute_process(COMMAND "${kernel_compiler}" --version OUTPUT_VARIABLE version_text)
 if(version_text MATCHES "release [0-9.]+, V([0-9.]+)")
   set(LOCKSTEP_DEVICE_COMPILER_VERSION "nvcc ${CMAKE_MATCH_1}")
 else()

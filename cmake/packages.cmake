@@ -19,9 +19,9 @@ set(CPACK_LOCKSTEP_NEEDED_FILES "${CMAKE_CXX_COMPILER}" "${LOCKSTEP_DEVICE_COMPI
                                 ${LOCKSTEP_CLANG_OPENMP} ${LOCKSTEP_BACKEND_LIBRARIES})
 if(LOCKSTEP_COMPILER_STYLE STREQUAL "clang-hip")
   list(APPEND CPACK_LOCKSTEP_NEEDED_FILES "${LOCKSTEP_HIP_INCLUDE_DIR}/hip/hip_runtime.h"
-                                          "${LOCKSTEP_HIP_DEVICE_LIBRARY_DIR}/ocml.bc")
+                                          "${LOCKSTEP_HIP_DEVICE_LIBRARY_DIR}/ocml.bc" ${LOCKSTEP_OWN_COMPILER})
 endif()
-if(BACKEND STREQUAL "omp" AND LOCKSTEP_CCCL_DIR)
+if(LOCKSTEP_HAS_CCCL_FOLDER)
   foreach(header thrust/version.h cub/version.cuh cuda/atomic)
     list(APPEND CPACK_LOCKSTEP_NEEDED_FILES "${LOCKSTEP_CCCL_DIR}/${header}")
   endforeach()

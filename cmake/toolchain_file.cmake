@@ -19,6 +19,13 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   if(BACKEND STREQUAL "omp")
     set(default_engine ${LOCKSTEP_ENGINE})
   endif()
+  set(own_compiler ${LOCKSTEP_OWN_COMPILER})
+  if(LOCKSTEP_LOWERING STREQUAL "amdgpu")
+    set(own_flag ${LOCKSTEP_OWN_FLAGS})
+    set(amd_linker "${LOCKSTEP_AMD_LINKER}")
+    set(rocm_bitcode_folder "${LOCKSTEP_HIP_DEVICE_LIBRARY_DIR}")
+    set(code_object_version ${LOCKSTEP_CODE_OBJECT_VERSION})
+  endif()
   if(LOCKSTEP_HAS_CCCL_FOLDER)
     set(cccl_folder "${library_folder}/lockstep/cccl")
   endif()
@@ -51,7 +58,8 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   set(text "# How lockstep-cc compiles and links. A key that stands on several lines is a list.\n")
   foreach(key backend version style host_compiler host_flag device_compiler device_flag architecture_flag header_folder
               system_header_folder definition link_flag default_engine cccl_folder clang_openmp
-              clang_openmp_headers record_flag record_library)
+              clang_openmp_headers record_flag record_library own_compiler own_flag amd_linker rocm_bitcode_folder
+              code_object_version)
     foreach(value IN LISTS ${key})
       string(APPEND text "${key}=${value}\n")
     endforeach()

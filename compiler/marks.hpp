@@ -10,8 +10,15 @@ inline constexpr const char* kernel = "lockstep-kernel";
 
 // Metadata of the device's function, with these operands and then one for each parameter.
 inline constexpr const char* description = "lockstep.description";
-enum Description : unsigned { signature, parameter_types, thread_limit, argument_bytes, first_parameter };
-enum Parameter : unsigned { offset, bytes, is_data_pointer };
+enum Description : unsigned {
+  signature,
+  parameter_types,
+  thread_limit,
+  resident_blocks,
+  argument_bytes,
+  first_parameter
+};
+enum Parameter : unsigned { offset, bytes, alignment, is_data_pointer, is_restrict };
 
 // On a function or a variable of the device's module that is the device's own. Any other that is only declared there
 // belongs to the host or to a library.
@@ -29,6 +36,9 @@ inline constexpr const char* ptx_error = "lockstep-error ";
 
 // The names of the headers' functions that the PTX reader may call begin with this.
 inline constexpr const char* ptx_library = "lockstep_ptx_";
+
+// On hip, the section in which an object that was built with -rdc holds its device's module.
+inline constexpr const char* device_section = ".lockstep.device";
 
 // The host's module calls these. The first takes a stub and the addresses of its arguments, and the second the name of
 // a device function that the host has called.

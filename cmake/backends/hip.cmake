@@ -55,10 +55,10 @@ if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
   # an old libcu++ find each other by relative paths, so there each public header is hidden.
   file(GLOB public_headers LIST_DIRECTORIES false RELATIVE /usr/include /usr/include/cuda/* /usr/include/cuda/std/*)
   foreach(header cub/util_namespace.cuh cuda/std/detail/__config ${public_headers})
-    _lockstep_write_header("${PROJECT_BINARY_DIR}/lib/lockstep/cccl/${header}" "Hides the system's CCCL."
-                           "#error \"CCCL needs PTX, which the hip backend does not read\"\n")
+    _lockstep_write_header("${PROJECT_BINARY_DIR}/lib/lockstep/no_cccl/${header}" "Hides the system's CCCL."
+                           "#error \"CCCL needs PTX, which ROCm's compiler does not read\"\n")
   endforeach()
-  set(LOCKSTEP_HAS_CCCL_FOLDER TRUE)
+  include("${CMAKE_CURRENT_LIST_DIR}/hip_llvm.cmake")
 else()
   include("${CMAKE_CURRENT_LIST_DIR}/nvcc.cmake")
   if(hip_version VERSION_LESS 5.7 OR (hip_version VERSION_LESS 7 AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13))

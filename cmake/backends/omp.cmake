@@ -23,16 +23,27 @@ endif()
 
 set(LOCKSTEP_BACKEND_FOLDER openmp)
 set(LOCKSTEP_COMPILER_STYLE host)
-# A large frame must touch its stack's guard page rather than jump over it, and CUDA code reads memory through pointers
-# of other types freely.
-set(LOCKSTEP_DEVICE_FLAGS -fstack-clash-protection -fno-strict-aliasing)
 # Compilers leave half of an AVX-512 register unused unless they are asked, and the library's packs fill it.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(LOCKSTEP_LIBRARY_FLAGS -mprefer-vector-width=512)
 endif()
 set(LOCKSTEP_BACKEND_HEADER_FOLDERS openmp/include common/include)
-include("${CMAKE_CURRENT_LIST_DIR}/omp_llvm.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/omp_cccl.cmake")
+
+include("${CMAKE_CURRENT_LIST_DIR}/llvm.cmake")
+find_library(LOCKSTEP_SLEEF NAMES sleef libsleef.so.3 DOC "SLEEF, the SIMD engine's vector math library")
+if(NOT lacking AND NOT LOCKSTEP_SLEEF)
+  set(lacking SLEEF)
+endif()
+if(lacking)
+  message(FATAL_ERROR "BACKEND=omp needs ${lacking}. Install clang-19, libclang-19-dev, llvm-19-dev and libsleef-dev "
+                      "(conda-forge: clangxx, clangdev, llvmdev and sleef), or set -DLOCKSTEP_LLVM_CONFIG=/path/to/llvm-config.")
+endif()
+find_library(LOCKSTEP_CLANG_OPENMP omp PATHS "${LOCKSTEP_LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+set(LOCKSTEP_LOWERING cpu)
+set(LOCKSTEP_DEVICE_COMPILER "${LOCKSTEP_OWN_COMPILER}")
+# A large frame must touch its stack's guard page rather than jump over it.
+set(LOCKSTEP_DEVICE_FLAGS -fstack-clash-protection ${LOCKSTEP_OWN_FLAGS})
+include("${CMAKE_CURRENT_LIST_DIR}/cccl.cmake")
 
 set(LOCKSTEP_CPU_ARCH native CACHE STRING "The instruction set that kernels are compiled for, as -march takes it")
 set(LOCKSTEP_ARCHITECTURE_FLAGS -march=${LOCKSTEP_CPU_ARCH})

@@ -1,10 +1,8 @@
 // The pass plugin that makes one object of a .cu file's two sides. clang is compiling lockstep/backend/object.hpp for
 // the kernels' instruction set. Before it optimises anything, both sides join that module and the kernels are
 // vectorised. The plugin optimises vector code itself, after clang has dealt with the rest.
-#include <llvm/IRReader/IRReader.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/SourceMgr.h>
 #if __has_include(<llvm/Plugins/PassPlugin.h>)
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -24,13 +22,6 @@ cl::opt<bool> vectorises("lockstep-vectorise"), explains("lockstep-explain"), ch
 cl::opt<unsigned> cuda_arch("lockstep-arch");
 
 Options given_options() { return {vectorises, explains, checks, rehearses, is_relocatable, contracts, cuda_arch}; }
-
-std::unique_ptr<Module> read_side(const std::string& file, LLVMContext& context) {
-  SMDiagnostic error;
-  std::unique_ptr<Module> side = parseIRFile(file, error, context);
-  if (side == nullptr) report_fatal_error("lockstep: cannot read '" + Twine(file) + "': " + error.getMessage(), false);
-  return side;
-}
 
 struct JoinSides : PassInfoMixin<JoinSides> {
   static bool isRequired() { return true; }

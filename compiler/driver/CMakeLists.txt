@@ -2,6 +2,7 @@ add_executable(lockstep_cc
   build.cpp
   build_nvcc.cpp
   cccl.cpp
+  compile_amdgpu.cpp
   compile_hip.cpp
   compile_host.cpp
   compile_nvcc.cpp

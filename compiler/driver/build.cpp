@@ -64,7 +64,7 @@ void compile(const Toolchain& toolchain, const Options& options, const Input& in
   if (input.language == Language::cuda || compilation.is_hip) return compile_kernels(toolchain, compilation);
 
   // nvcc defines this for a C++ file too. It is part of Thrust's names, which must be those of the .cu files.
-  if (toolchain.style == Style::host) compilation.flags += {"-D__CUDA_ARCH_LIST__=" + cuda_arch(options.kernels)};
+  if (!toolchain.own_compiler.empty()) compilation.flags += {"-D__CUDA_ARCH_LIST__=" + cuda_arch(options.kernels)};
   const Words step{compilation.preprocess_only ? "-E" : "-c", "-x", input.language == Language::c ? "c" : "c++"};
   compile_host_code(toolchain, compilation,
                     Words{compilation.host_compiler} + toolchain.header_flags + stream_macros(options.kernels) +

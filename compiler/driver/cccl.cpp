@@ -1,5 +1,7 @@
 #include "cccl.hpp"
 
+#include <iostream>
+
 namespace lockstep::detail::driver {
 namespace {
 
@@ -39,6 +41,21 @@ void require_target_for_cccl(const KernelOptions& kernels, const CompilerOutcome
   const size_t line = outcome.messages.rfind('\n', error) + 1;
   for (const char* folder : {"/cub/", "/thrust/", "/cuda/__", "/cuda/std/", "/cccl/cuda/"}) {
     if (outcome.messages.find(folder, line) < error) throw TargetTooNew();
+  }
+}
+
+void compile_for_target_that_cccl_takes(const Toolchain& toolchain, const Compilation& compilation,
+                                        void (*compile)(const Toolchain&, const Compilation&)) {
+  try {
+    compile(toolchain, compilation);
+  } catch (const TargetTooNew&) {
+    Compilation older = compilation;
+    older.kernels.capabilities = {80};
+    compile(toolchain, older);
+    if (contains(compilation.flags, "-w")) return;
+    std::cerr << compilation.source << ": note: compiled with __CUDA_ARCH__ 800, since for "
+              << cuda_arch(compilation.kernels) << " CCCL uses what the " << toolchain.backend
+              << " backend does not offer\n";
   }
 }
 

@@ -15,10 +15,14 @@ bool has_cccl_3(const Toolchain& toolchain);
 // Flags for the install's copy, to go after the user's. There are none if those name a copy themselves.
 Words cccl_flags(const Toolchain& toolchain, const Words& user_flags);
 
-// For targets from sm_90 on, CCCL uses clusters and bulk copies in places, which omp does not offer.
+// For targets from sm_90 on, CCCL uses clusters and bulk copies in places, which hip and omp do not offer.
 struct TargetTooNew {};
 
 // Throws TargetTooNew if the target is such a one, and the compiler's first error lies in CCCL.
 void require_target_for_cccl(const KernelOptions& kernels, const CompilerOutcome& outcome);
+
+// If `compile` throws that, compiles the file for sm_80.
+void compile_for_target_that_cccl_takes(const Toolchain& toolchain, const Compilation& compilation,
+                                        void (*compile)(const Toolchain&, const Compilation&));
 
 }  // namespace lockstep::detail::driver

@@ -1,6 +1,5 @@
-// The hip backend's pipeline: ROCm's clang, which sees rewritten copies of any files with split launch brackets.
-#include "cccl.hpp"
-#include "compile.hpp"
+// The hip backend's pipeline through ROCm's clang, which sees rewritten copies of any files with split launch brackets.
+#include "compile_amdgpu.hpp"
 #include "compiler/dialect/launches.hpp"
 #include "flags_macro.hpp"
 #include "host_compiler.hpp"
@@ -55,10 +54,21 @@ Words overlay_flags(const Words& command, const std::string& source, const Tempo
   return {"-ivfsoverlay", overlay};
 }
 
+// CMake names the folder of NVIDIA's CCCL for every file. In its place comes one that hides the system's copy.
+Words without_cccl(const Toolchain& toolchain, Words flags) {
+  const std::string hiding = toolchain.plugin_folder / "no_cccl";
+  if (!toolchain.cccl_folder.empty()) std::replace(flags.begin(), flags.end(), toolchain.cccl_folder, hiding);
+  return flags + Words{"-isystem", hiding};
+}
+
 }  // namespace
 
 void compile_with_clang_hip(const Toolchain& toolchain, const Compilation& compilation) {
   const KernelOptions& kernels = compilation.kernels;
+  if (!toolchain.own_compiler.empty() && !kernels.rocm_compiler && !compilation.is_hip &&
+      !includes_rocm_device_code(toolchain, compilation.source, compilation.flags))
+    return compile_for_amdgpu(toolchain, compilation);
+
   Words command = Words{toolchain.device_compiler, "-x", "hip"} + nvcc_defaults(compilation) + toolchain.device_flags;
   command += amd_targets(toolchain, kernels);
   if (kernels.relocatable) command += {"-fgpu-rdc"};
@@ -82,7 +92,7 @@ void compile_with_clang_hip(const Toolchain& toolchain, const Compilation& compi
     command += {"-fgpu-default-stream=per-thread"};
   }
   command += allow_unset_arguments() + Words{"-Wno-unknown-warning-option", "-Qunused-arguments"} +
-             flags_for_kernels(toolchain.device_compiler, compilation) + cccl_flags(toolchain, compilation.flags);
+             without_cccl(toolchain, flags_for_kernels(toolchain.device_compiler, compilation));
   // As under nvcc, -O is for the host's code.
   if (!kernels.debug) command += {"-Xarch_device", "-O3"};
   if (host_overflow_wraps(compilation)) command += {"-Xarch_host", "-fwrapv"};

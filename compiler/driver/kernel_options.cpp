@@ -83,6 +83,8 @@ bool take_kernel_option(const Words& arguments, size_t& index, KernelOptions& ke
     kernels.checks = true;
   } else if (cursor.flag({"--record"})) {
     kernels.records = true;
+  } else if (cursor.flag({"--rocm-compiler"})) {
+    kernels.rocm_compiler = true;
   } else if (cursor.flag({"--explain"})) {
     kernels.explain = true;
   } else if (cursor.with_value({"--offload-arch", "--amdgpu-target"})) {

@@ -4,6 +4,8 @@
 #include <map>
 #include <sstream>
 
+#include "compile_amdgpu.hpp"
+#include "compiler/marks.hpp"
 #include "recording.hpp"
 #include "rehearsal.hpp"
 
@@ -16,6 +18,8 @@ namespace fs = std::filesystem;
 constexpr std::string_view relocatable_section = "__CLANG_OFFLOAD_BUNDLE__hip-";
 constexpr std::string_view device_image = "__hip_fatbin";
 constexpr std::string_view device_image_user = "__hip_fatbin_wrapper";
+// And one of backends/hip/frontend/object.hpp.
+constexpr std::string_view own_device_image = "lockstep_device_code_is_linked";
 
 bool holds(const std::string& bytes, std::string_view name) {
   return bytes.find(name.data(), 0, name.size()) != std::string::npos;
@@ -70,30 +74,38 @@ Words files_among(const Words& inputs) {
 std::optional<std::string> link_device_code(const Toolchain& toolchain, const Options& options, const Words& inputs,
                                             const TemporaryFolder& folder) {
   if (toolchain.style != Style::clang_hip) return std::nullopt;
-  Words objects;
+  Words of_rocm, own, linked;
   size_t extracted = 0;
   for (const std::string& file : files_among(inputs)) {
     // An object of device functions alone does not name the image.
     const std::string whole = read_file(file);
-    if (!holds(whole, device_image) && !holds(whole, relocatable_section)) continue;
+    if (holds(whole, own_device_image)) return std::nullopt;
+    if (!holds(whole, device_image) && !holds(whole, relocatable_section) && !holds(whole, marks::device_section))
+      continue;
     for (const std::string& object : ends_with(file, ".a") ? extract_members(file, folder, extracted) : Words{file}) {
       const std::string bytes = read_file(object);
       if (holds(bytes, relocatable_section)) {
-        objects.push_back(object);
+        of_rocm.push_back(object);
+      } else if (holds(bytes, marks::device_section)) {
+        own.push_back(object);
       } else if (holds(bytes, device_image) && !holds(bytes, device_image_user)) {
         return std::nullopt;
       }
     }
   }
-  if (objects.empty()) return std::nullopt;
-
-  // The linker must be of clang's own release. The device code is the last member of the library that clang makes.
-  const std::string tools = fs::canonical(toolchain.device_compiler).parent_path();
-  const std::string library = folder.file("device.a");
-  run(Words{"env", "TMPDIR=" + folder.file(""), toolchain.device_compiler, "-B" + tools} + toolchain.device_flags +
-      amd_targets(toolchain, options.kernels) +
-      Words{"-Qunused-arguments", "-fgpu-rdc", "--hip-link", "--emit-static-lib", "-o", library} + objects);
-  return extract_members(library, folder, extracted).back();
+  if (!own.empty()) link_for_amdgpu(toolchain, options.kernels, own, linked.emplace_back(folder.file("own_device.o")));
+  if (!of_rocm.empty()) {
+    // The linker must be of clang's own release. The device code is the last member of the library that clang makes.
+    const std::string tools = fs::canonical(toolchain.device_compiler).parent_path();
+    const std::string library = folder.file("device.a");
+    run(Words{"env", "TMPDIR=" + folder.file(""), toolchain.device_compiler, "-B" + tools} + toolchain.device_flags +
+        amd_targets(toolchain, options.kernels) +
+        Words{"-Qunused-arguments", "-fgpu-rdc", "--hip-link", "--emit-static-lib", "-o", library} + of_rocm);
+    linked.push_back(extract_members(library, folder, extracted).back());
+  }
+  if (linked.size() < 2) return linked.empty() ? std::nullopt : std::optional(linked.front());
+  run(Words{"ld", "-r", "-z", "noexecstack", "-o", folder.file("both.o")} + linked);
+  return folder.file("both.o");
 }
 
 // The output appears whole or not at all, and keeps nothing of an older library.

@@ -34,7 +34,6 @@ const std::vector<Feature>& features() {
       {"NCCL", {"nccl"}, {"nccl"}, {}},
       {"NPP", {"npp"}, {"npp"}, {}},
       {"NVRTC", {"nvrtc"}, {"nvrtc"}, {}},
-      {"the matrix API (WMMA)", {"mma.h"}, {}, {}},
       {"the graph API", {}, {}, {"cudaGraph", "cudaStreamBeginCapture", "cudaStreamEndCapture", "cudaStreamCapture"}},
       {"the driver API",
        {},
@@ -47,6 +46,11 @@ const std::vector<Feature>& features() {
 
 std::string refusal(const Toolchain& toolchain, const std::string& feature) {
   return feature + " is not offered on the " + toolchain.backend + " backend; it needs -DBACKEND=cuda";
+}
+
+std::string refusal_by_rocm(const std::string& feature) {
+  return feature +
+         " is not offered on ROCm's own compiler; it needs CUDA source, and a Lockstep that was built with LLVM";
 }
 
 bool begins_with_any(std::string_view text, const Words& beginnings) {
@@ -70,7 +74,7 @@ std::string without_colours(const std::string& text) {
 
 // g++ and clang both name a missing header, or a name that was not declared, before any other in their message.
 std::optional<std::string> explain_error(const Toolchain& toolchain, const std::string& line, size_t error,
-                                         bool is_from_assembler) {
+                                         bool is_from_assembler, bool is_rocm) {
   const std::string message = line.substr(line.find("rror: ", error) + 6);
   const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
   const auto refuse = [&](const std::string& feature) {
@@ -86,7 +90,8 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
         !begins_with_any(message.substr(subject), lacks_header ? feature.headers : feature.symbols)) {
       continue;
     }
-    if (!feature.is_of_cccl || toolchain.style != Style::host) return refuse(feature.name);
+    if (!feature.is_of_cccl) return refuse(feature.name);
+    if (is_rocm) return line.substr(0, error) + ": error: " + refusal_by_rocm(feature.name);
     // Its releases differ in their headers.
     if (has_cccl(toolchain)) return std::nullopt;
     return line.substr(0, error) + ": error: " + feature.name +
@@ -105,21 +110,21 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
   // The assembly may also be the host's own, and wrong, so the compiler's words stay.
   const bool is_of_assembly =
       is_from_assembler || says(" in asm") || says("put constraint") || says("asm'") || says("asm\xe2\x80\x99");
-  if (is_of_assembly && toolchain.style != Style::host) {
-    return refuse("inline PTX") + " (" + message + ")";
+  if (is_of_assembly && is_rocm) {
+    return line.substr(0, error) + ": error: " + refusal_by_rocm("inline PTX") + " (" + message + ")";
   }
   return std::nullopt;
 }
 
 // For the error of a header that hides CCCL on hip. `includers` lead from the source to that header.
-std::optional<std::string> refuse_cccl(const Toolchain& toolchain, const Words& includers) {
+std::optional<std::string> refuse_cccl(const Words& includers) {
   for (size_t i = 1; i < includers.size(); ++i) {
     for (const Feature& feature : features()) {
       const auto lies_in = [&](const char* folder) {
         return includers[i].find(folder + feature.headers[0]) != std::string::npos;
       };
-      if (feature.is_of_cccl && (lies_in("/usr/include/") || lies_in("/usr/local/include/") || lies_in("/cccl/"))) {
-        return includers[i - 1] + ": error: " + refusal(toolchain, feature.name);
+      if (feature.is_of_cccl && (lies_in("/usr/include/") || lies_in("/usr/local/include/") || lies_in("cccl/"))) {
+        return includers[i - 1] + ": error: " + refusal_by_rocm(feature.name);
       }
     }
   }
@@ -134,15 +139,16 @@ void note_includer(const std::string& line, Words& includers) {
   includers.insert(is_indented ? includers.begin() : includers.end(), line.substr(from + 6, line.size() - from - 7));
 }
 
-std::optional<std::string> explain(const Toolchain& toolchain, const std::string& messages) {
+std::optional<std::string> explain(const Toolchain& toolchain, const CompilerOutcome& outcome) {
+  const std::string& messages = outcome.messages;
   std::istringstream lines(without_colours(messages));
   const bool is_from_assembler =
       messages.find("<inline asm>") != std::string::npos || messages.find("Assembler messages:") != std::string::npos;
   Words includers;
   for (std::string line; std::getline(lines, line); note_includer(line, includers)) {
-    if (line.find("CCCL needs PTX") != std::string::npos) return refuse_cccl(toolchain, includers + Words{line});
+    if (line.find("CCCL needs PTX") != std::string::npos) return refuse_cccl(includers + Words{line});
     const size_t error = std::min({line.find(": error: "), line.find(": fatal error: "), line.find(": Error: ")});
-    if (error != std::string::npos) return explain_error(toolchain, line, error, is_from_assembler);
+    if (error != std::string::npos) return explain_error(toolchain, line, error, is_from_assembler, outcome.is_of_rocm);
   }
   return std::nullopt;
 }
@@ -154,11 +160,13 @@ CompilerOutcome try_compiler(const Words& command) {
   const std::string file = folder.file("messages");
   const int status =
       run_keeping_errors(isatty(STDERR_FILENO) != 0 ? command + Words{"-fdiagnostics-color=always"} : command, file);
-  return {status, read_file(file)};
+  const Words as_hip{"-x", "hip"};
+  return {status, read_file(file),
+          std::search(command.begin(), command.end(), as_hip.begin(), as_hip.end()) != command.end()};
 }
 
 void pass_on(const Toolchain& toolchain, const CompilerOutcome& outcome) {
-  const std::optional<std::string> line = outcome.status == 0 ? std::nullopt : explain(toolchain, outcome.messages);
+  const std::optional<std::string> line = outcome.status == 0 ? std::nullopt : explain(toolchain, outcome);
   std::cerr << (line ? *line + '\n' : outcome.messages);
   if (outcome.status != 0) throw CommandFailed{outcome.status};
 }

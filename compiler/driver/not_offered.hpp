@@ -8,6 +8,7 @@ namespace lockstep::detail::driver {
 struct CompilerOutcome {
   int status;
   std::string messages;
+  bool is_of_rocm;
 };
 
 CompilerOutcome try_compiler(const Words& command);

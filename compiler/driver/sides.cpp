@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "cccl.hpp"
+#include "cursor.hpp"
+#include "host_compiler.hpp"
 #include "not_offered.hpp"
 
 namespace lockstep::detail::driver {
@@ -28,7 +30,78 @@ CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& comp
   }
 }
 
+// What g++ and nvcc take, often with a warning, and clang by default does not.
+Words lenient_flags() {
+  return split(
+      "-Qunused-arguments -Wno-unknown-warning-option -Wno-vla-cxx-extension -Wno-c++11-narrowing -Wno-register "
+      "-Wno-psabi -Wno-reserved-user-defined-literal -Wno-enum-constexpr-conversion "
+      "-Wno-missing-template-arg-list-after-template-kw -Wno-c99-designator -Wno-reorder-init-list "
+      "-Wno-delayed-template-parsing-in-cxx20 -Wno-invalid-constexpr -Wno-undefined-internal "
+      "-Wno-misleading-indentation",
+      " ");
+}
+
+// The passes give these their meaning, so clang must neither exploit nor report them.
+Words device_semantics() {
+  return split(
+      "-fno-finite-loops -fno-strict-return -fno-strict-float-cast-overflow -fno-wrapv -U_FORTIFY_SOURCE "
+      "-fno-builtin-fmin -fno-builtin-fminf -fno-builtin-fmax -fno-builtin-fmaxf "
+      "-fno-sanitize=shift,integer-divide-by-zero,float-cast-overflow,signed-integer-overflow",
+      " ");
+}
+
 }  // namespace
+
+Words flags_for_sides(const Toolchain& toolchain, const Words& given) {
+  if (contains(given, "-fopenmp") && toolchain.clang_openmp.empty()) {
+    throw std::runtime_error(
+        "-fopenmp needs LLVM's OpenMP library here. Install libomp-19-dev, and build Lockstep again");
+  }
+  // g++'s run-time libraries lack these two, and its linker reads no IR.
+  return cccl_flags(toolchain, given) + lenient_flags() + Words{"-fno-sanitize=vptr,function", "-fno-lto"};
+}
+
+Words header_flags_for_sides(const Toolchain& toolchain, const Compilation& compilation,
+                             const std::string& first_header) {
+  const KernelOptions& kernels = compilation.kernels;
+  Words flags = toolchain.header_flags + wrapper_header_flags(compilation.host_compiler) +
+                Words{"-D__CUDACC__", "-include", first_header, "-D__CUDA_ARCH_LIST__=" + cuda_arch(kernels)};
+  if (kernels.relocatable) flags += {"-D__CUDACC_RDC__"};
+  if (kernels.debug) flags += {"-D__CUDACC_DEBUG__"};
+  return flags;
+}
+
+Side host_side(const Compilation& compilation, const Words& clang, const Words& flags, const TemporaryFolder& folder) {
+  const Words wrapping = host_overflow_wraps(compilation) ? Words{"-fwrapv"} : Words{};
+  // A device function whose whole body depends on __CUDA_ARCH__ draws these on the host's side, where nvcc drops it.
+  const Words emptied{"-Wno-error=return-type", "-Wno-error=unused-parameter"};
+  return {"host", folder.file("host.bc"), clang + Words{"-ffp-contract=off"} + wrapping + flags + emptied};
+}
+
+Side device_side(const Compilation& compilation, const Words& clang, const Words& flags,
+                 const TemporaryFolder& folder) {
+  return {"device", folder.file("device.bc"),
+          clang + contraction_flags(compilation.kernels) + flags + device_semantics() +
+              Words{"-w", "-D__CUDA_ARCH__=" + cuda_arch(compilation.kernels)}};
+}
+
+Words without_forced_headers(const Words& flags) {
+  Words kept;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] == "-include" || flags[i] == "-imacros") {
+      ++i;
+    } else {
+      kept.push_back(flags[i]);
+    }
+  }
+  return kept;
+}
+
+Words pass_plugin_flags(const std::string& plugin, const Words& options) {
+  Words flags{"-fplugin=" + plugin, "-fpass-plugin=" + plugin};
+  for (const std::string& option : options) flags += {"-mllvm", option};
+  return flags;
+}
 
 void compile_sides(const Toolchain& toolchain, const Compilation& compilation, const Side& host, const Side& device) {
   Words device_dependencies = compilation.dependency_flags;

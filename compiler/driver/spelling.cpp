@@ -1,5 +1,7 @@
 #include "spelling.hpp"
 
+#include <algorithm>
+
 #include "cursor.hpp"
 
 namespace lockstep::detail::driver {
@@ -22,10 +24,8 @@ Words preprocessor_flags(const Words& flags) {
   return kept;
 }
 
-}  // namespace
-
 // Without the system's headers this takes milliseconds. Errors that come of their absence do not stop the listing.
-bool includes_hip_runtime(const Toolchain& toolchain, const std::string& source, const Words& flags) {
+std::string list_headers(const Toolchain& toolchain, const std::string& source, const Words& flags) {
   const TemporaryFolder folder;
   std::filesystem::create_directory(folder.file("hip"));
   write_file(folder.file("hip/hip_runtime.h"), "");
@@ -35,7 +35,23 @@ bool includes_hip_runtime(const Toolchain& toolchain, const std::string& source,
   run_into(Words{toolchain.host_compiler, "-nostdinc", "-I", folder.file(""), "-D__CUDACC__", "-D__NVCC__"} +
                preprocessor_flags(flags) + Words{"-M", "-MG", "-MF", listing, "-x", "c++", source},
            folder.file("log"));
-  const std::string headers = read_file(listing);
+  return read_file(listing);
+}
+
+}  // namespace
+
+bool includes_rocm_device_code(const Toolchain& toolchain, const std::string& source, const Words& flags) {
+  const std::string headers = list_headers(toolchain, source, flags);
+  const Words names = split(
+      "hip/hip_runtime.h hip/hip_fp16.h hip/hip_bf16.h hip/hip_cooperative_groups.h rocprim/ hipcub/ rocwmma/ "
+      "rocrand_kernel.h hiprand_kernel.h",
+      " ");
+  return std::any_of(names.begin(), names.end(),
+                     [&](const auto& name) { return headers.find(name) != std::string::npos; });
+}
+
+bool includes_hip_runtime(const Toolchain& toolchain, const std::string& source, const Words& flags) {
+  const std::string headers = list_headers(toolchain, source, flags);
   return headers.find("/hip/hip_runtime.h") != std::string::npos &&
          headers.find("/cuda_runtime.h") == std::string::npos;
 }

@@ -9,4 +9,7 @@ namespace lockstep::detail::driver {
 // chooses by their macros, counts as CUDA. Of `flags`, only those for the preprocessor matter.
 bool includes_hip_runtime(const Toolchain& toolchain, const std::string& source, const Words& flags);
 
+// Whether it includes a header that only ROCm's compiler can read, beside CUDA's or not.
+bool includes_rocm_device_code(const Toolchain& toolchain, const std::string& source, const Words& flags);
+
 }  // namespace lockstep::detail::driver

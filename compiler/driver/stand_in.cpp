@@ -11,7 +11,7 @@ namespace lockstep::detail::driver {
 
 // The release is that of the backend's CUDART_VERSION.
 void describe_nvcc_version(const Toolchain& toolchain) {
-  const std::string release = toolchain.style != Style::host ? "12.0" : has_cccl_3(toolchain) ? "13.0" : "12.8";
+  const std::string release = has_cccl_3(toolchain) ? "13.0" : "12.8";
   std::cout << "It stands in for nvcc: NVIDIA (R) Cuda compiler driver, release " << release << ", V" << release
             << ".0\n";
 }

@@ -47,6 +47,14 @@ Toolchain load_toolchain() {
   toolchain.toolkit = file.parent_path() / "toolkit";
   toolchain.plugin_folder = file.parent_path();
   if (toolchain.style == Style::host) toolchain.default_engine = single("default_engine");
+  if (!settings["own_compiler"].empty()) toolchain.own_compiler = single("own_compiler");
+  if (toolchain.style == Style::clang_hip && !toolchain.own_compiler.empty()) {
+    toolchain.own_flags = settings["own_flag"];
+    toolchain.amd_linker = single("amd_linker");
+    toolchain.code_object_version = single("code_object_version");
+    toolchain.rocm_bitcode_folder = single("rocm_bitcode_folder");
+    toolchain.hip_frontend_folder = std::filesystem::path(settings["header_folder"].at(0)).parent_path() / "frontend";
+  }
   if (!settings["cccl_folder"].empty()) toolchain.cccl_folder = single("cccl_folder");
   if (!settings["clang_openmp"].empty()) toolchain.clang_openmp = single("clang_openmp");
   if (!settings["clang_openmp_headers"].empty()) toolchain.clang_openmp_headers = single("clang_openmp_headers");

@@ -20,15 +20,23 @@ struct Toolchain {
   Words link_flags;
   std::string record_flag, record_library;
   std::string toolkit;      // A folder laid out as the CUDA Toolkit is, on hip and omp.
-  std::string cccl_folder;  // On omp it leads to CCCL, if that was found. On hip it hides the system's.
+  std::string cccl_folder;  // It leads to CCCL, if that was found.
 
   // The OpenMP library of the clang that compiles kernels, where it is not the host compiler's.
   std::string clang_openmp;
   std::string clang_openmp_headers;
 
-  // On omp.
+  // The clang that runs Lockstep's own front end and passes. hip may have none.
+  std::string own_compiler;
   std::filesystem::path plugin_folder;
+
+  // On omp.
   std::string default_engine;
+
+  // On hip, for Lockstep's own compiler.
+  Words own_flags;
+  std::string amd_linker, code_object_version;
+  std::filesystem::path rocm_bitcode_folder, hip_frontend_folder;
 };
 
 // Reads the file that belongs to the running executable.

@@ -6,6 +6,7 @@ add_library(lockstep_frontend MODULE
   host_side.cpp
   kernels.cpp
   leniency.cpp
+  narrowed_lanes.cpp
   plugin.cpp
   prune.cpp
   spaces.cpp

@@ -65,7 +65,7 @@ class DeviceChecks {
 
   void not_offered(StringRef feature, llvm::function_ref<bool(const Stmt&)> matches) {
     report(file_.sema.getDiagnostics(), find_place(function_, matches),
-           feature + " is not offered on the omp backend; it needs -DBACKEND=cuda");
+           feature + " is not offered on hip and omp; it needs -DBACKEND=cuda");
   }
 
   const File& file_;

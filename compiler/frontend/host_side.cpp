@@ -49,9 +49,11 @@ void generate_host_side(File& file) {
     }
   }
   for (llvm::GlobalVariable& variable : module->globals()) {
-    const auto* source = variable.isDeclaration() ? source_of<VarDecl>(file, variable) : nullptr;
+    const auto* source = source_of<VarDecl>(file, variable);
     const StringRef space = source != nullptr ? space_of(*source) : "";
-    if (space.empty() || (file.is_relocatable && space != "__shared__")) continue;
+    if (space.empty()) continue;
+    variable.addAttribute(marks::space, space);
+    if (!variable.isDeclaration() || (file.is_relocatable && space != "__shared__")) continue;
     variable.setInitializer(llvm::Constant::getNullValue(variable.getValueType()));
     variable.setLinkage(llvm::GlobalValue::InternalLinkage);
   }

@@ -51,7 +51,7 @@ SmallVector<llvm::IntrinsicInst*> parameter_notes(llvm::Function& function) {
 struct Slot {
   uint64_t offset, bytes;
   llvm::Align alignment;
-  bool is_data_pointer;
+  bool is_data_pointer, is_restrict;
 };
 
 std::vector<Slot> lay_out(const FunctionDecl& kernel) {
@@ -64,18 +64,20 @@ std::vector<Slot> lay_out(const FunctionDecl& kernel) {
     const TypeInfoChars info = context.getTypeInfoInChars(type);
     const llvm::Align alignment = info.Align.getAsAlign();
     const auto bytes = static_cast<uint64_t>(info.Width.getQuantity());
-    slots.push_back({llvm::alignTo(end, alignment), bytes, alignment, type->isObjectPointerType()});
+    slots.push_back(
+        {llvm::alignTo(end, alignment), bytes, alignment, type->isObjectPointerType(), type.isRestrictQualified()});
     end = slots.back().offset + bytes;
   }
   return slots;
 }
 
-uint64_t thread_limit_of(const FunctionDecl& kernel) {
+// Zero if it is not given.
+uint64_t launch_bound(const FunctionDecl& kernel, unsigned index) {
   const AnnotateAttr* bounds = find_qualifier(kernel, "__launch_bounds__");
-  if (bounds == nullptr || bounds->args_size() == 0) return 0;
-  const Expr* threads = *bounds->args_begin();
+  if (bounds == nullptr || bounds->args_size() <= index) return 0;
+  const Expr* bound = bounds->args_begin()[index];
   Expr::EvalResult result;
-  if (!threads->isValueDependent() && threads->EvaluateAsInt(result, kernel.getASTContext())) {
+  if (!bound->isValueDependent() && bound->EvaluateAsInt(result, kernel.getASTContext())) {
     return result.Val.getInt().getLimitedValue(UINT32_MAX);
   }
   report(kernel, "__launch_bounds__ needs a constant integer, on the kernel's first declaration");
@@ -98,11 +100,12 @@ llvm::MDNode* describe(const FunctionDecl& kernel, ArrayRef<Slot> slots, llvm::L
   };
   SmallVector<llvm::Metadata*> fields{
       llvm::MDString::get(context, PredefinedExpr::ComputeName(PredefinedIdentKind::PrettyFunction, &kernel)),
-      llvm::MDString::get(context, parameter_types_of(kernel)), number(thread_limit_of(kernel)),
-      number(slots.empty() ? 0 : slots.back().offset + slots.back().bytes)};
+      llvm::MDString::get(context, parameter_types_of(kernel)), number(launch_bound(kernel, 0)),
+      number(launch_bound(kernel, 1)), number(slots.empty() ? 0 : slots.back().offset + slots.back().bytes)};
   for (const Slot& slot : slots) {
     fields.push_back(
-        llvm::MDNode::get(context, {number(slot.offset), number(slot.bytes), number(slot.is_data_pointer)}));
+        llvm::MDNode::get(context, {number(slot.offset), number(slot.bytes), number(slot.alignment.value()),
+                                    number(slot.is_data_pointer), number(slot.is_restrict)}));
   }
   return llvm::MDNode::get(context, fields);
 }

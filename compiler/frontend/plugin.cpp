@@ -84,7 +84,10 @@ class WholeFile final : public ASTConsumer {
               request_.is_relocatable, replay};
     settle_qualifiers(file.declarations);
     if (diagnostics.hasErrorOccurred()) return;
-    if (!request_.is_device) targets_.apply(file.declarations);
+    if (!request_.is_device) {
+      targets_.apply(file.declarations);
+      warn_of_narrowed_lanes(file);
+    }
     file.kernels = prepare_kernels(context, file.declarations, tokens_);
     request_.is_device ? generate_device_side(file) : generate_host_side(file);
     if (!diagnostics.hasErrorOccurred()) report_calls_not_offered(file, *generator_.GetModule());

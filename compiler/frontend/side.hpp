@@ -19,6 +19,7 @@ struct File {
 };
 
 // Both leave the generator with a finished module, unless they report an error.
+void warn_of_narrowed_lanes(const File& file);
 void generate_host_side(File& file);
 void generate_device_side(File& file);
 

@@ -46,15 +46,15 @@ void limit_alignments(Function& function) {
 
 }  // namespace
 
-void give_meaning(Function& function) {
+void give_meaning(Function& function, Hardware hardware) {
   drop_restrict(function);
   replace_poison(function);
   limit_alignments(function);
   wrap_signed_arithmetic(function);
   clamp_shifts(function);
   guard_divisions(function);
-  saturate_casts(function);
-  order_zeros(function);
+  saturate_casts(function, hardware);
+  order_zeros(function, hardware);
 }
 
 }  // namespace lockstep::detail::meaning

@@ -6,14 +6,17 @@
 
 namespace lockstep::detail::meaning {
 
+// An AMD GPU's conversions to 32 bits saturate, and its minimum and maximum order the zeros.
+enum class Hardware { plain, saturates };
+
 // Runs all of these on a function of the device's module.
-void give_meaning(Function& function);
+void give_meaning(Function& function, Hardware hardware = Hardware::plain);
 
 // Casts from floats saturate, and so do lrint and lround.
-void saturate_casts(Function& function);
+void saturate_casts(Function& function, Hardware hardware);
 
 // fmin and fmax take -0 for less than +0.
-void order_zeros(Function& function);
+void order_zeros(Function& function, Hardware hardware);
 
 // A shift by the width or more leaves zero, or the sign.
 void clamp_shifts(Function& function);

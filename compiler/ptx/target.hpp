@@ -32,6 +32,10 @@ class Target {
 
   virtual SyncScope::ID fence_scope(Scope scope) = 0;
 
+  // The last instruction is atomic for the whole system, and may order more than PTX asks. A target may make it
+  // cheaper.
+  virtual void weaken(IRBuilder<>& ir, Instruction& access, Scope scope, bool acquires) = 0;
+
   // The next instruction accesses memory there, and a GPU would fault unless the address is so aligned.
   virtual void note_access(IRBuilder<>& ir, Value* pointer, Align alignment) = 0;
 

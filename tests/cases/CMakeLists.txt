@@ -1,28 +1,19 @@
 # Plain CUDA programs. Each .expected file is what its program printed on an H100, built with `nvcc -O2`.
 
+string(JOIN "|" beyond_rocm counting_lock device_special_values edge_values float_casts forward_progress inline_ptx integer_edges
+       scheduling tensor_cores two_sides waiting_loops)
+
 file(GLOB recordings CONFIGURE_DEPENDS *.expected)
 foreach(recording IN LISTS recordings)
   get_filename_component(name "${recording}" NAME_WE)
-  if(BACKEND STREQUAL "hip" AND name MATCHES "^(integer_edges|two_sides)$")
-    lockstep_skip_test(case_${name} "hip lacks __isConstant, and wants each qualifier repeated")
-    continue()
-  endif()
-  if(BACKEND STREQUAL "hip" AND name MATCHES "^(inline_ptx|tensor_cores)$")
-    lockstep_skip_test(case_${name} "hip does not offer inline PTX")
+  if(BACKEND STREQUAL "hip" AND NOT LOCKSTEP_OWN_COMPILER AND name MATCHES "^(${beyond_rocm})$")
+    lockstep_skip_test(case_${name} "ROCm's compiler does not give it CUDA's meaning")
     continue()
   endif()
   lockstep_add_test_program(case_${name} ${name}.cu)
   # A recorded program keeps its asserts in every build type.
   target_compile_options(case_${name} PRIVATE -UNDEBUG)
-  if(BACKEND STREQUAL "hip" AND name MATCHES "^(scheduling|counting_lock|forward_progress|waiting_loops)$")
-    lockstep_skip_test(case_${name} "the lanes of an AMD GPU cannot wait for each other")
-  elseif(BACKEND STREQUAL "hip" AND name MATCHES "^(edge_values|float_casts)$")
-    lockstep_skip_test(case_${name} "on hip, what C++ leaves undefined gets the answers of an AMD GPU")
-  elseif(name STREQUAL "runtime_forbidden" AND BACKEND STREQUAL "hip")
-    lockstep_skip_test(case_${name} "HIP has no code for cudaErrorNotPermitted")
-  else()
-    lockstep_add_output_test(case_${name} TARGET case_${name} EXPECTED "${recording}")
-  endif()
+  lockstep_add_output_test(case_${name} TARGET case_${name} EXPECTED "${recording}")
 endforeach()
 
 # One of its launches narrows an argument on purpose.

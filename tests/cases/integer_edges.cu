@@ -204,7 +204,7 @@ int main() {
   shift_constants<<<1, 1>>>();
   show_results(10);
 
-  // Zeros, and a quiet and a signalling NaN with a number. Which NaN two float NaNs give is not promised.
+  // Zeros, and a quiet and a signalling NaN with a number. Which NaN two NaNs give is not promised.
   std::printf("fminf fmaxf fmin fmax min max of floats\n");
   show_extremes(
       float_extremes, 6,
@@ -215,7 +215,6 @@ int main() {
                  {0x7ff8000000000001, 0x8000000000000000},
                  {0xfff8000000000001, 0x3ff0000000000000},
                  {0x7ff0000000000001, 0x3ff0000000000000},
-                 {0x7ff8000000000001, 0xfff8000000000002},
                  {1, 0}});
 
   show_additions<float>("float");

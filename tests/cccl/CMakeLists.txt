@@ -2,7 +2,7 @@
 # thrust_and_cub.expected is what an H100 printed. With Debian's copy an H200 printed thrust_and_cub.1.17.expected, since
 # the fetch_max of libcu++ 1.8 compares as unsigned.
 
-set(LOCKSTEP_TEST_CCCL_DIRS "" CACHE STRING "More copies of CCCL to test on omp, beside Lockstep's and the system's")
+set(LOCKSTEP_TEST_CCCL_DIRS "" CACHE STRING "More copies of CCCL to test on hip and omp, beside Lockstep's and the system's")
 
 # lockstep_add_cccl_test(<version> <program> <variant> <flags>...)
 function(lockstep_add_cccl_test version program variant)
@@ -10,16 +10,13 @@ function(lockstep_add_cccl_test version program variant)
                            ARGS $<TARGET_FILE:lockstep_cc> ${version} ${program} ${ARGN})
 endfunction()
 
-if(BACKEND STREQUAL "hip")
-  lockstep_skip_test(cccl "CCCL is not offered on hip")
-  return()
-elseif(BACKEND STREQUAL "cuda")
+if(BACKEND STREQUAL "cuda")
   foreach(program thrust_and_cub thrust cub waiting)
     lockstep_add_cccl_test(toolkit ${program} plain)
   endforeach()
   return()
-elseif(NOT LOCKSTEP_CCCL_DIR OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
-  lockstep_skip_test(cccl "it needs CCCL, and a build without sanitizers")
+elseif(NOT LOCKSTEP_HAS_CCCL_FOLDER OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  lockstep_skip_test(cccl "it needs CCCL, Lockstep's own compiler, and a build without sanitizers")
   return()
 endif()
 
@@ -37,6 +34,12 @@ foreach(copy IN LISTS LOCKSTEP_CCCL_DIR LOCKSTEP_TEST_CCCL_DIRS ITEMS /usr/inclu
   endif()
   list(APPEND tested ${version})
 
+  if(BACKEND STREQUAL "hip")
+    foreach(program thrust_and_cub thrust cub waiting)
+      lockstep_add_cccl_test(${version} ${program} amdgpu ${choice})
+    endforeach()
+    continue()
+  endif()
   lockstep_add_script_test(cccl_${version}_driver driver.sh ARGS $<TARGET_FILE:lockstep_cc> ${version} ${choice})
   lockstep_add_script_test(cccl_${version}_planted planted.sh ARGS $<TARGET_FILE:lockstep_cc> ${choice})
   foreach(program thrust_and_cub waiting)

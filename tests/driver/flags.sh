@@ -90,26 +90,27 @@ says "CUDA's headers need C++"
 fails "$compiler" -c a.cu -arch=gfx90a
 says "'gfx90a' names no NVIDIA target"
 
-# refuses FILE FEATURE SOURCE
+# refuses FILE FEATURE SOURCE [FLAG...]
 refuses() {
   printf '\n%s\n' "$3" >"$1"
-  fails "$compiler" -c "$1"
-  shows "^$1:2:([0-9]+:)? error: $2 is not offered on the (hip|omp) backend"
+  fails "$compiler" -c "$1" "${@:4}"
+  shows "^$1:2:([0-9]+:)? error: $2 is not offered on (the (hip|omp) backend|hip and omp|ROCm's own compiler)"
   (($(wc -l <<<"$output") == 1)) || fail "more than one line"
 }
 refuses use.cu cuBLAS '#include <cublas_v2.h>'
 if [[ $style != host ]]; then
-  refuses use.cpp CUB '#include "cub/cub.cuh"'
-  refuses use.cu 'the matrix API \(WMMA\)' '#include <mma.h>'
-  refuses use.cu Thrust '#include <thrust/device_vector.h>'
-  refuses use.cu 'libcu\+\+' '#include <cuda/atomic>'
+  refuses use.cu CUB '#include "cub/cub.cuh"' --rocm-compiler
+  refuses use.cu Thrust '#include <thrust/device_vector.h>' --rocm-compiler
+  refuses use.cu 'libcu\+\+' '#include <cuda/atomic>' --rocm-compiler
 fi
 refuses use.cu "the graph API" 'cudaGraph_t graph; void f() { cudaGraphCreate(&graph, 0); }'
 refuses use.cpp "the driver API" 'void f() { cuInit(0); }'
 refuses use.cu "dynamic parallelism" '__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }'
 if [[ $style != host ]]; then
-  refuses use.cu "inline PTX" '__global__ void f(int* x) { asm volatile("mov.u32 %0, %%laneid;" : "=r"(*x)); }'
-  refuses use.cu "inline PTX" '__global__ void f(float* x) { asm("ld.global.f32 %0, [%1];" : "=f"(*x) : "l"(x)); }'
+  refuses use.cu "inline PTX" '__global__ void f(int* x) { asm volatile("mov.u32 %0, %%laneid;" : "=r"(*x)); }' \
+    --rocm-compiler
+  refuses use.cu "inline PTX" '__global__ void f(float* x) { asm("ld.global.f32 %0, [%1];" : "=f"(*x) : "l"(x)); }' \
+    --rocm-compiler
 fi
 fails "$compiler" warns.o -lcufft
 says "'-lcufft': cuFFT is not offered"

@@ -1,5 +1,8 @@
-# How the CPU runs a block's threads.
+# How the CPU runs a block's threads. On hip, threads that wait for each other must make progress too.
 
+if(BACKEND STREQUAL "hip" AND LOCKSTEP_OWN_COMPILER)
+  lockstep_add_test(engine_waiting_threads_amdgpu DEVICE SOURCES waiting_threads.cu waiting_warps.cu)
+endif()
 if(NOT BACKEND STREQUAL "omp")
   return()
 endif()

@@ -1,3 +1,3 @@
-if(BACKEND STREQUAL "omp")
+if(LOCKSTEP_OWN_COMPILER)
   lockstep_add_test(frontend_declarations DEVICE SOURCES declarations.cu partial_loads.cu repairs.cu)
 endif()

@@ -24,6 +24,18 @@ if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
   # For a build of this folder alone.
   add_custom_target(hip_script_needs ALL)
   add_dependencies(hip_script_needs lockstep_tool case_runtime_last_error)
+  if(LOCKSTEP_OWN_COMPILER)
+    lockstep_add_test(hip_meaning DEVICE SOURCES meaning.cu)
+    lockstep_add_script_test(hip_own_compiler own_compiler.sh DEVICE ARGS $<TARGET_FILE:lockstep_cc>)
+    # ROCm's compiler must go on serving a site that has no other.
+    foreach(name barriers device_atomics launch_forms numerics warp_ops)
+      lockstep_add_test_program(hip_by_rocm_${name} ../cases/${name}.cu)
+      target_compile_options(hip_by_rocm_${name} PRIVATE --rocm-compiler -w)
+      lockstep_add_output_test(hip_by_rocm_${name} TARGET hip_by_rocm_${name} EXPECTED ../cases/${name}.expected)
+    endforeach()
+  else()
+    lockstep_skip_test(hip_own_compiler "it needs LLVM 19 to 22")
+  endif()
   list(GET CMAKE_HIP_ARCHITECTURES 0 architecture)
   lockstep_add_script_test(hip_assembly assembly.sh ARGS $<TARGET_FILE:lockstep_cc> ${architecture})
   lockstep_add_script_test(hip_configure configure.sh ARGS "${CMAKE_COMMAND}" "${PROJECT_SOURCE_DIR}"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: assembly.sh LOCKSTEP_CC ARCHITECTURE
-# Reads the machine code that lockstep-cc makes of assembly.cu, since rounding cannot be tried without an AMD GPU.
+# Reads the machine code that ROCm's compiler makes of assembly.cu over the mapping's headers.
 set -euo pipefail
 
 driver=$1 architecture=$2
@@ -11,7 +11,7 @@ failures=0
 
 compile() {
   echo "lockstep-cc $*"
-  "$driver" -O2 -c "$source" -o "$work/code.s" -Xcompiler --cuda-device-only,-S,-Wno-unused-command-line-argument "$@"
+  "$driver" --rocm-compiler -O2 -c "$source" -o "$work/code.s" -Xcompiler --cuda-device-only,-S,-Wno-unused-command-line-argument "$@"
 }
 
 # expect KERNEL has|lacks PATTERN

@@ -29,6 +29,7 @@ ln -s "$library" "$rocm/lib/libamdhip64.so"
 ln -s "$device_libraries" "$rocm/amdgcn/bitcode"
 expect "Give AMD's names" -DCMAKE_HIP_ARCHITECTURES=sm_90
 expect "cannot compile HIP for gfx1" -DCMAKE_HIP_ARCHITECTURES=gfx1
-expect "Generating done" -UCMAKE_HIP_ARCHITECTURES
+expect "For those, Lockstep needs LLVM 19 to 22" -UCMAKE_HIP_ARCHITECTURES -DLOCKSTEP_LLVM_CONFIG=/bin/true
+expect "Generating done"
 grep -Fx "device_compiler=$rocm/llvm/bin/clang++" "$work/build/lib/lockstep/toolchain.conf"
 grep -Fx "architecture_flag=--offload-arch=gfx90a" "$work/build/lib/lockstep/toolchain.conf"

@@ -1,10 +1,10 @@
 # Each .expected file is what its program printed on an H100, built with `nvcc -O2 -arch=sm_90`.
 
-if(BACKEND STREQUAL "hip")
-  lockstep_skip_test(ptx "hip does not offer inline PTX")
-  return()
-elseif(NOT BACKEND STREQUAL "omp")
+if(BACKEND STREQUAL "cuda")
   lockstep_skip_test(ptx "on this backend nvcc reads the PTX")
+  return()
+elseif(NOT LOCKSTEP_OWN_COMPILER)
+  lockstep_skip_test(ptx "ROCm's compiler does not read PTX")
   return()
 endif()
 
@@ -14,12 +14,19 @@ function(add_recorded_test name variant)
   lockstep_add_output_test(ptx_${name}_${variant} TARGET ptx_${name}_${variant} EXPECTED ${name}.expected)
 endfunction()
 
-foreach(engine simd fibers)
-  foreach(name approximate conversions integers memory reals syntax threads trap video)
-    add_recorded_test(${name} ${engine} --engine=${engine})
+foreach(engine IN LISTS LOCKSTEP_TEST_ENGINES)
+  foreach(name approximate conversions integers memory reals syntax threads video waiting)
+    add_recorded_test(${name} ${engine} ${LOCKSTEP_FLAGS_FOR_${engine}})
   endforeach()
+endforeach()
+if(BACKEND STREQUAL "hip")
+  lockstep_skip_test(ptx_trap "ROCm ends the process when a kernel traps")
+  return()
+endif()
+
+foreach(engine simd fibers)
+  add_recorded_test(trap ${engine} --engine=${engine})
   lockstep_add_output_test(ptx_brkpt_${engine} TARGET ptx_trap_${engine} EXPECTED brkpt.expected ARGS brkpt)
-  add_recorded_test(waiting ${engine} --engine=${engine})
 endforeach()
 add_recorded_test(threads rehearsed --as=mi250x)
 

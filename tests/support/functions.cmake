@@ -2,6 +2,14 @@
 
 set(LOCKSTEP_TEST_SUPPORT "${CMAKE_CURRENT_LIST_DIR}")
 
+# The ways in which Lockstep's own compiler builds a kernel on this backend, and the flags of each.
+set(LOCKSTEP_TEST_ENGINES amdgpu)
+if(BACKEND STREQUAL "omp")
+  set(LOCKSTEP_TEST_ENGINES simd fibers)
+endif()
+set(LOCKSTEP_FLAGS_FOR_simd --engine=simd)
+set(LOCKSTEP_FLAGS_FOR_fibers --engine=fibers)
+
 # Tests stay out of bin/, which holds what an install does.
 function(lockstep_keep_in_own_folder target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

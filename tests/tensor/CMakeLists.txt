@@ -9,8 +9,13 @@ endfunction()
 
 add_recording(tensor_fp8 fp8)
 
-if(BACKEND STREQUAL "hip")
-  lockstep_skip_test(tensor_cores "hip offers neither WMMA nor inline PTX")
+if(BACKEND STREQUAL "hip" AND NOT LOCKSTEP_OWN_COMPILER)
+  lockstep_skip_test(tensor_cores "ROCm's compiler offers neither WMMA nor inline PTX")
+elseif(BACKEND STREQUAL "hip")
+  foreach(program mma moves wmma)
+    add_recording(tensor_${program} ${program})
+  endforeach()
+  lockstep_add_test(tensor_products DEVICE SOURCES products.cu)
 elseif(BACKEND STREQUAL "cuda")
   # The other two need an H100, and are mostly PTX that nvcc only passes on.
   add_recording(tensor_wmma wmma)

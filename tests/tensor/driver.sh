@@ -12,7 +12,6 @@ refuses() {
 }
 refuses 'WMMA has no such shape' 'fragment<accumulator, 16, 8, 16, float> c;'
 refuses 'WMMA has no factor of this type' 'fragment<matrix_a, 16, 16, 16, float, row_major> a;'
-refuses 'the matrix API \(WMMA\) is not offered on the hip backend' '' --as=mi250x
 product() { echo "asm(\"mma.sync.aligned.$1 {%0, %1}, {%0}, {%0}, {%0, %1};\" : \"+r\"(x[0]), \"+r\"(x[1]));"; }
 refuses 'layouts must be .row.col' "$(product m8n8k16.col.row.s32.s8.s8.s32)"
 refuses 'types must be those of d, a, b and c' "$(product m8n8k16.row.col.s8.s32.s8.s32)"

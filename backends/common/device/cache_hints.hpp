@@ -13,6 +13,12 @@ struct Stored {
   using Type = T;
 };
 
+#ifdef __LOCKSTEP_AMDGPU__
+void empty_private_cache() __asm__("lockstep_empty_private_cache");
+#else
+__device__ inline void empty_private_cache() {}
+#endif
+
 }  // namespace detail
 }  // namespace lockstep
 
@@ -20,6 +26,7 @@ struct Stored {
   template <class T>                                    \
   __device__ inline T name(const T* address) {          \
     if (polls) __atomic_signal_fence(__ATOMIC_SEQ_CST); \
+    if (polls) lockstep::detail::empty_private_cache(); \
     return *address;                                    \
   }
 

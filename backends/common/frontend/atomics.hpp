@@ -1,6 +1,8 @@
-// CUDA's atomic functions. The _block and _system forms are the plain ones, since all workers share one memory.
+// CUDA's atomic functions. On a CPU the _block and _system forms are the plain ones, since all workers share one
+// memory.
 //
-// CUDA promises only relaxed ordering, but many programs lean on more, and acquire-release costs x86 nothing extra.
+// CUDA promises only relaxed ordering, and an AMD GPU gets that. But many programs lean on more, and acquire-release
+// costs x86 nothing extra.
 // The overloads are CUDA's and no more, so operands convert as under nvcc and a program can add its own.
 #pragma once
 
@@ -165,11 +167,13 @@ struct Wide<T, true> {
   LOCKSTEP_UPDATE(atomicExch##scope, float, exchange)      \
   LOCKSTEP_COMPARE_AND_SWAP(atomicCAS##scope, unsigned short) LOCKSTEP_WIDE(scope)
 
-#define LOCKSTEP_NOTE_SCOPE
+#define LOCKSTEP_NOTE_SCOPE LOCKSTEP_SCOPE(device)
 LOCKSTEP_ATOMICS()
+#undef LOCKSTEP_NOTE_SCOPE
+#define LOCKSTEP_NOTE_SCOPE LOCKSTEP_SCOPE(system)
 LOCKSTEP_ATOMICS(_system)
 #undef LOCKSTEP_NOTE_SCOPE
-#define LOCKSTEP_NOTE_SCOPE LOCKSTEP_IF_CHECKED(lockstep::detail::checker::narrow_scope(address);)
+#define LOCKSTEP_NOTE_SCOPE LOCKSTEP_SCOPE(block) LOCKSTEP_IF_CHECKED(lockstep::detail::checker::narrow_scope(address);)
 LOCKSTEP_ATOMICS(_block)
 
 #undef LOCKSTEP_NOTE_SCOPE

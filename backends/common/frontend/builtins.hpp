@@ -9,6 +9,12 @@
 // The name by which the compiler's passes know a function of the runtime.
 #define LOCKSTEP_NAMED(name) __asm__("lockstep_" #name)
 
+#ifdef __LOCKSTEP_AMDGPU__
+#define LOCKSTEP_SCOPE(name) lockstep::detail::note_scope(lockstep::detail::Scope::name);
+#else
+#define LOCKSTEP_SCOPE(name)
+#endif
+
 extern LOCKSTEP_PER_WORKER uint3 threadIdx;
 extern LOCKSTEP_PER_WORKER uint3 blockIdx;
 extern LOCKSTEP_PER_WORKER dim3 blockDim;
@@ -21,6 +27,10 @@ constexpr int warpSize = 32;
 
 namespace lockstep {
 namespace detail {
+
+// On a GPU: the scope of the atomic operations and the fences in the calling function. As in compiler/ptx/target.hpp.
+enum class Scope { block, device, system };
+void note_scope(Scope scope) LOCKSTEP_NAMED(scope);
 
 [[noreturn]] void trap() LOCKSTEP_NAMED(trap);
 

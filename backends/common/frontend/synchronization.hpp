@@ -21,13 +21,17 @@ void offer_core() LOCKSTEP_NAMED(offer_core);
 // Whether the grid's blocks all run at once.
 bool is_cooperative_launch() LOCKSTEP_NAMED(is_cooperative_launch);
 
-// One thread of each block calls this, and waits for the blocks that have not ended.
+// On a CPU one thread of each block calls this, and waits for the blocks that have not ended. On a GPU all call it.
 void meet_other_blocks() LOCKSTEP_NAMED(meet_other_blocks);
 
 inline void synchronize_grid() {
   barrier(false);
+#ifdef __LOCKSTEP_AMDGPU__
+  meet_other_blocks();
+#else
   if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) meet_other_blocks();
   barrier(false);
+#endif
 }
 
 // The primitives under common/warp.hpp.
@@ -59,9 +63,9 @@ inline int __syncthreads_count(int predicate) { return lockstep::detail::barrier
 inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 inline int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
 
-// A block's threads share one worker, so only the compiler could reorder what they see.
-inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+// On a CPU a block's threads share one worker, so only the compiler could reorder what they see.
+inline void __threadfence_block() { LOCKSTEP_SCOPE(block) __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+inline void __threadfence() { LOCKSTEP_SCOPE(device) __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 // A launch that may overlap the one before it never does here, so there is nothing to wait for or to allow.

@@ -8,7 +8,11 @@
 
 #include "../device/bits.hpp"
 
-#if defined(__AMDGCN__) || (defined(__FLT16_MANT_DIG__) && (defined(__F16C__) || defined(__LOCKSTEP_F16C__))) || \
+#if defined(__AMDGCN__) || defined(__LOCKSTEP_AMDGPU__)
+#define LOCKSTEP_AMD_HALF
+#endif
+#if defined(LOCKSTEP_AMD_HALF) ||                                                         \
+    (defined(__FLT16_MANT_DIG__) && (defined(__F16C__) || defined(__LOCKSTEP_F16C__))) || \
     (defined(__aarch64__) && defined(__clang__))
 #define LOCKSTEP_CONVERTS_HALF
 #endif
@@ -40,7 +44,7 @@ struct Format<__half> {
 #ifdef LOCKSTEP_CONVERTS_HALF
   __host__ __device__ static float widen(Bits bits) {
     const float wide = static_cast<float>(bits_as<_Float16>(bits));
-#if defined(__clang__) && !defined(__AMDGCN__)
+#if defined(__clang__) && !defined(LOCKSTEP_AMD_HALF)
     // These bits are clear already. The mask keeps clang from comparing in half, which x86 does one lane at a time.
     return bits_as<float>(bits_as<unsigned>(wide) & ~0x1fffu);
 #else
@@ -50,8 +54,8 @@ struct Format<__half> {
 
   __host__ __device__ static Bits nearest(float x) {
     const Bits bits = bits_as<Bits>(static_cast<_Float16>(x));
-#ifdef __AMDGCN__
-    // Choosing the NaN would cost more than the conversion.
+#ifdef LOCKSTEP_AMD_HALF
+    // In arithmetic, choosing the NaN would cost more than the operation.
     return bits;
 #else
     return __builtin_isnan(x) ? canonical_nan : bits;

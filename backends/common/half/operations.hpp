@@ -34,6 +34,9 @@ __host__ __device__ inline float odd_float(double x) {
 
 template <class Half>
 __host__ __device__ inline Half narrow(float x, Mode mode = Mode::rn) {
+#ifdef LOCKSTEP_AMD_HALF
+  if (__builtin_isnan(x)) return with_bits<Half>(canonical_nan);
+#endif
   const Half near = nearest<Half>(x);
   if (mode == Mode::rn) return near;
   const Bits bits = float16::bits_of(near);
@@ -124,7 +127,7 @@ __device__ inline Real sum_to_odd(Real a, Real b) {
 // The product is exact, so it does not matter whether the compiler fuses it.
 template <class Half>
 __device__ inline Half multiply_add(Half a, Half b, Half c) {
-#ifdef __AMDGCN__
+#ifdef LOCKSTEP_AMD_HALF
   if (std::is_same<Half, __half>::value) {
     return with_bits<Half>(
         bits_as<Bits>(__builtin_fmaf16(bits_as<_Float16>(a), bits_as<_Float16>(b), bits_as<_Float16>(c))));

@@ -60,7 +60,8 @@ LOCKSTEP_DIRECTED(double, f64, to_double)
 
 template <class Half>
 __device__ inline unsigned add_halves(unsigned a, unsigned b) {
-  return float16::add(float16::with_bits<Half>(a & 0xffff), float16::with_bits<Half>(b & 0xffff)).__x;
+  const auto number = [](unsigned bits) { return float16::widen(float16::with_bits<Half>(bits & 0xffff)); };
+  return float16::narrow<Half>(number(a) + number(b)).__x;
 }
 
 template <class Half, class Word>

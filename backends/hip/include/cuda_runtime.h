@@ -21,6 +21,8 @@
 
 #ifdef __HIP__
 #include "../device/device.hpp"
+#elif defined(__CUDACC__)
+#include "../frontend/device.hpp"
 #endif
 
 #endif

@@ -3,13 +3,6 @@
 
 namespace lockstep::detail::lower {
 
-void check_alignment(IRBuilder<>& builder, Value* address, Align alignment) {
-  Module& module = *builder.GetInsertBlock()->getModule();
-  builder.CreateCall(module.getOrInsertFunction("lockstep_check_alignment", builder.getVoidTy(), builder.getPtrTy(),
-                                                builder.getInt64Ty()),
-                     {address, builder.getInt64(alignment.value())});
-}
-
 void prepare_for_checker(Function& function) {
   // The checker knows a barrier, and tells a line, by the address of the call.
   for (CallBase* call : instructions_of<CallBase>(function)) call->addFnAttr(Attribute::NoMerge);

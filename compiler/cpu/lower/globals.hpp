@@ -5,18 +5,9 @@
 
 namespace lockstep::detail::lower {
 
-// In each function of the device's that uses the variable, replaces it by what `find` makes at that function's start.
-void replace_in_device_code(GlobalValue& variable, function_ref<Value*(IRBuilder<>&)> find);
-
 // A call of the runtime that gives one address for as long as a block runs.
 CallInst* ask_for_address(IRBuilder<>& builder, StringRef function, ArrayRef<Value*> arguments);
 
-inline void internalise(GlobalValue& value) {
-  value.setLinkage(GlobalValue::InternalLinkage);
-  if (auto* object = dyn_cast<GlobalObject>(&value)) object->setComdat(nullptr);
-}
-
-Constant* private_constant(Module& module, Constant* value);
 Constant* text_constant(Module& module, StringRef text);
 
 // Null if there are no elements.

@@ -12,10 +12,6 @@ constexpr StringLiteral table_name = "lockstep.kernels";
 // The places in Kernel of the members that note_waiting_kernels needs.
 constexpr unsigned run_threads_member = 8, may_wait_member = 13;
 
-uint64_t number_at(const MDNode& node, unsigned index) {
-  return mdconst::extract<ConstantInt>(node.getOperand(index))->getZExtValue();
-}
-
 // A fiber tells the places that ask for the active lanes apart by their addresses, so each use needs its own.
 void inline_askers(Function& asked, SmallPtrSetImpl<Function*>& seen) {
   for (User* user : asked.users()) {
@@ -149,8 +145,7 @@ std::vector<Constant*> lower_kernels(Module& object, const Options& options) {
   std::vector<Constant*> entries;
   for (Function* thread : threads) {
     Function* stub = stubs.lookup(thread->getFnAttribute(marks::kernel).getValueAsString());
-    if (stub != nullptr) entries.push_back(lower_kernel(*thread, *stub, model, inliner, options));
-    if (stub == nullptr) thread->eraseFromParent();
+    entries.push_back(lower_kernel(*thread, *stub, model, inliner, options));
   }
   model.eraseFromParent();
   return entries;

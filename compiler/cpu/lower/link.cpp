@@ -1,5 +1,3 @@
-#include <llvm/ADT/StringSet.h>
-#include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "globals.hpp"
@@ -67,15 +65,6 @@ void construct_early(Module& device) {
   for (const auto& [function, variable] : constructors) appendToGlobalCtors(device, function, 100, variable);
 }
 
-void drop_kernels_without_stubs(const Module& host, Module& device) {
-  StringSet<> keys;
-  for (const Function& function : host) keys.insert(function.getFnAttribute(marks::stub).getValueAsString());
-  for (Function& function : make_early_inc_range(device)) {
-    const Attribute key = function.getFnAttribute(marks::kernel);
-    if (key.isValid() && !keys.contains(key.getValueAsString())) function.eraseFromParent();
-  }
-}
-
 // What one side declares may be the other's and internal, which the linker would not join.
 class Exposed {
  public:
@@ -134,14 +123,8 @@ std::vector<Variable> link_sides(Module& object, std::unique_ptr<Module> host, s
   }
 
   object.setSourceFileName(host->getSourceFileName());
-  // clang's handler crashes on the linker's messages. LLVM's own prints them, and ends the process after an error.
-  LLVMContext& context = object.getContext();
-  std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
-  context.setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
-  Linker linker(object);
-  linker.linkInModule(std::move(device));
-  linker.linkInModule(std::move(host));
-  context.setDiagnosticHandler(std::move(handler));
+  link_into(object, std::move(device));
+  link_into(object, std::move(host));
   exposed.hide_again(object);
   for (Variable& variable : variables) {
     variable.storage = object.getNamedGlobal(variable.symbol + (variable.space == "__managed__" ? "" : suffix.str()));

@@ -1,34 +1,12 @@
 // The steps that turn a file's device IR into code for a CPU's workers, in the order in which they run.
 #pragma once
 
-#include "compiler/marks.hpp"
-#include "compiler/passes/llvm.hpp"
+#include "compiler/passes/modules.hpp"
 
 namespace lockstep::detail::lower {
 
-struct Options {
-  bool vectorises = false;
-  bool explains = false;
-  bool checks = false;     // --check
-  bool rehearses = false;  // --as
-  bool is_relocatable = false;
-  bool contracts = false;  // --fmad
-  unsigned cuda_arch = 0;
-};
-
-inline bool is_device_code(const Function& function) {
-  return !function.isDeclaration() && function.hasFnAttribute(marks::device);
-}
-
-// Makes plain IR of inline PTX.
-void read_ptx(Module& device, const Options& options);
-
-// Sends device code's calls of printf, assert, malloc and their kin to the runtime.
-void redirect_library_calls(Module& device, const Options& options);
-
 // For --check: keeps calls apart, and tests the alignment of copies.
 void prepare_for_checker(Function& function);
-void check_alignment(IRBuilder<>& builder, Value* address, Align alignment);
 
 // Marks each __shared__ variable as one, and makes those without a size the launch's dynamic memory.
 void find_shared_variables(Module& device, const Options& options);
@@ -64,13 +42,7 @@ void define_file_table(Module& object, ArrayRef<Constant*> kernels, ArrayRef<Con
 // must have been inlined.
 DenseSet<uint64_t> followed_pointers(Function& thread);
 
-// The functions that this one may call by name, and itself.
-SetVector<Function*> reachable_from(Function& function);
-
 // These run once the code has been optimised.
-
-// Ends the compilation if a kernel can still reach PTX that could not be read.
-void report_refused_ptx(const Module& object);
 
 // Makes scalar code let other threads run wherever it may be waiting for them.
 void add_turns(Function& function, const Options& options);

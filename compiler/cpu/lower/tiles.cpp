@@ -14,23 +14,19 @@ class TileCall {
       : call_(call), model_(model), options_(options), builder_(&call), context_(call.getContext()) {}
 
   void move_tile(bool stores) {
-    const tiles::Shape shape{number(5), number(6), number(7)};
-    const unsigned operand = number(4);
-    const tiles::Element element = tiles::element_named(text(3));
-    const tiles::Fragment fragment = operand == 'a'   ? shape.a(element)
-                                     : operand == 'b' ? shape.b(element)
-                                                      : shape.c(element);
-    const bool has_rows_for_lines = operand == 'a' || (operand == 'c' && !shape.is_transposed());
-    const bool across = has_rows_for_lines != (number(8) != 0);
+    const std::pair moved = tiles::moved_by(call_);
+    const tiles::Fragment fragment = moved.first;
+    const bool across = moved.second;
     for (const unsigned index : {1, 2}) {
       arguments_.push_back(call_.getArgOperand(index));
       signature_.common.push_back(arguments_.back()->getType());
     }
     move(stores, fragment.register_types(context_), 3,
          [&](simd::Routine& routine) { (stores ? tiles::store_tile : tiles::load_tile)(routine, fragment, across); });
-    if (operand == 'c') return;
+    if (fragment.role == tiles::Fragment::sum) return;
     const unsigned rows = across ? fragment.length : fragment.lines;
-    simd::mark_tile_read(*function_, rows, fragment.lines * fragment.length / rows * element.bits / 8, !across);
+    simd::mark_tile_read(*function_, rows, fragment.lines * fragment.length / rows * fragment.element.bits / 8,
+                         !across);
   }
 
   void move_rows(bool stores) {
@@ -47,25 +43,17 @@ class TileCall {
   }
 
   void multiply() {
-    const auto element = [&](unsigned operand) { return tiles::element_named(text(4 + operand)); };
-    const tiles::Shape shape{number(8), number(9), number(10)};
-    const StringRef variant = text(11);
-    if (variant.contains('.')) {
-      return multiply_in_quad_pairs({variant.starts_with("row"), variant.ends_with("row"), element(3), element(0)});
-    }
-    tiles::Product product{shape.a(element(1)), shape.b(element(2)), shape.c(element(3)), shape.c(element(0)),
-                           variant == "satfinite" ? tiles::Product::saturated
-                           : variant == "and"     ? tiles::Product::common_bits
-                                                  : tiles::Product::plain};
-    if (shape.is_transposed()) std::swap(product.left, product.right);
+    if (const auto product = tiles::quad_pair_product_of(call_)) return multiply_in_quad_pairs(*product);
+    const std::pair asked = tiles::product_of(call_);
+    const tiles::Product& product = asked.first;
     SmallVector<simd::KeptFactor, 2> factors;
     for (const tiles::Fragment& factor : {product.left, product.right}) {
       arguments_.append({ConstantPointerNull::get(builder_.getPtrTy()), builder_.getFalse()});
       signature_.common.append({builder_.getPtrTy(), builder_.getInt1Ty()});
       factors.push_back({static_cast<unsigned>(factor.register_types(context_).size()), tiles::laid_out_bytes(factor)});
     }
-    pass(shape.is_transposed() ? 2 : 1, product.left.register_types(context_));
-    pass(shape.is_transposed() ? 1 : 2, product.right.register_types(context_));
+    pass(asked.second ? 2 : 1, product.left.register_types(context_));
+    pass(asked.second ? 1 : 2, product.right.register_types(context_));
     pass(3, product.addend.register_types(context_));
     finish(product.sum.register_types(context_), 4, [&](simd::Routine& routine) { tiles::multiply(routine, product); });
     simd::mark_kept_factors(*function_, factors);
@@ -74,13 +62,7 @@ class TileCall {
  private:
   using Build = function_ref<void(simd::Routine&)>;
 
-  unsigned number(unsigned index) const { return cast<ConstantInt>(call_.getArgOperand(index))->getZExtValue(); }
-
-  StringRef text(unsigned index) const {
-    StringRef characters;
-    getConstantStringInfo(call_.getArgOperand(index), characters);
-    return characters;
-  }
+  unsigned number(unsigned index) const { return tiles::number_in(call_, index); }
 
   void multiply_in_quad_pairs(const tiles::QuadPairProduct& product) {
     const auto registers = [&](tiles::Element element, unsigned count) {
@@ -123,7 +105,8 @@ class TileCall {
     signature_.results.assign(results.begin(), results.end());
     std::string name = call_.getCalledFunction()->getName().split('_').second.str();
     for (unsigned index = first_constant; index < call_.arg_size(); ++index) {
-      name += '.' + (isa<ConstantInt>(call_.getArgOperand(index)) ? std::to_string(number(index)) : text(index).str());
+      name += '.' + (isa<ConstantInt>(call_.getArgOperand(index)) ? std::to_string(number(index))
+                                                                  : tiles::text_in(call_, index).str());
     }
     function_ = &simd::warp_function(model_, name, signature_, options_.checks, build);
     CallInst* all = simd::call_warp_function(builder_, *function_, arguments_);

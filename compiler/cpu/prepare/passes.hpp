@@ -30,6 +30,9 @@ class Inliner {
 
 bool uses_long_double(const Function& function);
 
+// Makes values of the local variables whose address goes nowhere.
+void promote_variables(Function& function);
+
 // LLVM's own clean-ups, without those that would hide an index's form or part a warp's lanes.
 void simplify(Function& function);
 

@@ -82,6 +82,8 @@ struct ChooseLoopsToUnroll : PassInfoMixin<ChooseLoopsToUnroll> {
 
 }  // namespace
 
+void promote_variables(Function& function) { run(function, SROAPass(SROAOptions::ModifyCFG)); }
+
 void simplify(Function& function) {
   ScalarizerPassOptions scalars;
   scalars.ScalarizeLoadStore = true;

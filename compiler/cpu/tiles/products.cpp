@@ -163,26 +163,6 @@ class Multiplier {
   Value *left_ = nullptr, *right_ = nullptr;
 };
 
-// Of an element of the m8n8k4 of halves: which of the four products it is in, and where.
-struct Spot {
-  unsigned product, row, column;
-
-  bool operator==(const Spot& other) const {
-    return std::tie(product, row, column) == std::tie(other.product, other.row, other.column);
-  }
-};
-
-// A factor has 8 lines of 4. Each lane holds one line, or else one element of each of four lines.
-Spot spot_in_factor(unsigned lane, unsigned element, bool holds_line) {
-  const unsigned product = lane / 4 % 4, upper = lane / 16 * 4;
-  return holds_line ? Spot{product, upper + lane % 4, element} : Spot{product, upper + element, lane % 4};
-}
-
-Spot spot_in_sum(unsigned lane, unsigned element, Element type) {
-  if (type.kind == Element::f16) return spot_in_factor(lane, element, true);
-  return {lane / 4 % 4, lane / 16 * 4 + (lane & 1) + (element & 2), (lane & 2) + (element & 5)};
-}
-
 // The numbers in some registers, and the spot of each.
 struct Spotted {
   Value* numbers;

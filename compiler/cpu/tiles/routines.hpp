@@ -1,9 +1,12 @@
 // The routines of the warp functions that stand for a tensor core's operations.
 #pragma once
 
-#include "fragments.hpp"
+#include "../warp_functions.hpp"
+#include "compiler/passes/fragments.hpp"
 
 namespace lockstep::detail::tiles {
+
+using simd::Routine;
 
 // moves.cpp
 
@@ -20,21 +23,10 @@ void transpose_matrix(Routine& routine);
 // products.cpp
 
 // The operands are the registers of the left factor, the right factor and the addend, and the results those of the sum.
-struct Product {
-  enum Variant { plain, saturated, common_bits };  // Of single bits, the plain product counts those that differ.
-
-  Fragment left, right, addend, sum;
-  Variant variant;
-};
 void multiply(Routine& routine, const Product& product);
 // See simd::KeptFactor.
 unsigned laid_out_bytes(const Fragment& factor);
 
-// The m8n8k4 of halves, which is four products. Each is made by two quads, and has a layout of its own.
-struct QuadPairProduct {
-  bool a_by_rows, b_by_rows;
-  Element addend, sum;
-};
 void multiply(Routine& routine, const QuadPairProduct& product);
 
 // numbers.cpp

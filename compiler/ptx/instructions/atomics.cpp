@@ -1,4 +1,5 @@
-// Atomic operations and fences. Like CUDA's atomic functions, each operation here is at least acquire-release.
+// Atomic operations and fences. Like CUDA's atomic functions, each operation is acquire-release unless the target
+// weakens it.
 #include "ordering.hpp"
 #include "reals.hpp"
 
@@ -19,12 +20,14 @@ Value* operate(Step& s, Value* pointer, unsigned first) {
   constexpr AtomicOrdering ordering = AtomicOrdering::AcquireRelease;
   const DataType type = s.type();
   const Align alignment(type.width() / 8);
-  if (s.has("inc") || s.has("dec")) return s.call(s.has("inc") ? "increment" : "decrement", {pointer, s[first]});
+  if (s.has("inc") || s.has("dec"))
+    return weakened(s, s.call(s.has("inc") ? "increment" : "decrement", {pointer, s[first]}));
   if (s.has("noftz"))
-    return s.call(typed(type.count == 2 ? "atomic_add_pair" : "atomic_add", type), {pointer, s[first]});
-  if (!s.has("cas")) return s.ir.CreateAtomicRMW(update_of(s), pointer, s[first], alignment, ordering);
-  return s.ir.CreateExtractValue(
-      s.ir.CreateAtomicCmpXchg(pointer, s[first], s[first + 1], alignment, ordering, AtomicOrdering::Acquire), 0);
+    return weakened(s, s.call(typed(type.count == 2 ? "atomic_add_pair" : "atomic_add", type), {pointer, s[first]}));
+  if (!s.has("cas")) return weakened(s, s.ir.CreateAtomicRMW(update_of(s), pointer, s[first], alignment, ordering));
+  return s.ir.CreateExtractValue(weakened(s, s.ir.CreateAtomicCmpXchg(pointer, s[first], s[first + 1], alignment,
+                                                                      ordering, AtomicOrdering::Acquire)),
+                                 0);
 }
 
 // red is atom without the result.

@@ -27,6 +27,7 @@ class Access {
     if (is_strong()) {
       LoadInst* load = ir.CreateAlignedLoad(whole_type(), pointer_, alignment_, !is_atomic());
       if (is_atomic()) load->setAtomic(AtomicOrdering::Acquire);
+      if (is_atomic()) weakened(s_, load);
       if (!is_atomic() && s_.has("acquire")) fence(s_, AtomicOrdering::Acquire, scope_of(s_));
       whole = ir.CreateBitCast(load, ir.getIntNTy(bits_));
     }
@@ -48,7 +49,9 @@ class Access {
     release_if_asked(s_);
     Value* whole = ir.CreateBitCast(concatenate(s_, values), whole_type());
     StoreInst* store = ir.CreateAlignedStore(whole, pointer_, alignment_, !is_atomic());
-    if (is_atomic()) store->setAtomic(AtomicOrdering::Monotonic);
+    if (!is_atomic()) return;
+    store->setAtomic(AtomicOrdering::Monotonic);
+    weakened(s_, store);
   }
 
  private:

@@ -1,12 +1,11 @@
 // How a tile of a matrix lies in the registers of a warp, as on NVIDIA's GPUs.
 #pragma once
 
-#include "../warp_functions.hpp"
+#include "llvm.hpp"
 
 namespace lockstep::detail::tiles {
 
-using simd::Routine;
-using simd::warp_lanes;
+inline constexpr unsigned warp_lanes = 32;
 
 struct Element {
   enum Kind { f64, f32, tf32, f16, bf16, e4m3, e5m2, signed_integer, unsigned_integer, bit };
@@ -55,5 +54,46 @@ struct Shape {
   Fragment b(Element element) const { return {element, is_transposed() ? Fragment::left : Fragment::right, n, k}; }
   Fragment c(Element element) const { return {element, Fragment::sum, std::max(m, n), std::min(m, n)}; }
 };
+
+struct Product {
+  enum Variant { plain, saturated, common_bits };  // Of single bits, the plain product counts those that differ.
+
+  Fragment left, right, addend, sum;
+  Variant variant;
+};
+
+// The m8n8k4 of halves, which is four products. Each is made by two quads, and has a layout of its own.
+struct QuadPairProduct {
+  bool a_by_rows, b_by_rows;
+  Element addend, sum;
+};
+
+// Of an element of the m8n8k4 of halves: which of the four products it is in, and where.
+struct Spot {
+  unsigned product, row, column;
+
+  bool operator==(const Spot& other) const {
+    return std::tie(product, row, column) == std::tie(other.product, other.row, other.column);
+  }
+};
+
+// A factor has 8 lines of 4. Each lane holds one line, or else one element of each of four lines.
+Spot spot_in_factor(unsigned lane, unsigned element, bool holds_line);
+Spot spot_in_sum(unsigned lane, unsigned element, Element type);
+
+// What the calls of compiler/tile_calls.hpp ask for.
+
+inline unsigned number_in(const CallInst& call, unsigned index) {
+  return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
+}
+StringRef text_in(const CallInst& call, unsigned index);
+
+// With it, whether what is contiguous in memory runs across its lines.
+std::pair<Fragment, bool> moved_by(const CallInst& call);
+
+std::optional<QuadPairProduct> quad_pair_product_of(const CallInst& call);
+
+// With it, whether it is done as its transpose, so that b is the left factor.
+std::pair<Product, bool> product_of(const CallInst& call);
 
 }  // namespace lockstep::detail::tiles

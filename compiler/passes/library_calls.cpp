@@ -1,4 +1,4 @@
-#include "lower.hpp"
+#include "modules.hpp"
 
 namespace lockstep::detail::lower {
 namespace {
@@ -39,6 +39,13 @@ void redirect_library_calls(Module& device, const Options& options) {
     if (name == "free" || name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv"))
       redirect(function, "lockstep_free", 1);
   }
+}
+
+void check_alignment(IRBuilder<>& builder, Value* address, Align alignment) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  builder.CreateCall(module.getOrInsertFunction("lockstep_check_alignment", builder.getVoidTy(), builder.getPtrTy(),
+                                                builder.getInt64Ty()),
+                     {address, builder.getInt64(alignment.value())});
 }
 
 }  // namespace lockstep::detail::lower

@@ -1,18 +1,17 @@
-// The CPU as the PTX reader's target.
+// The front end's module as the PTX reader's target.
 #include <llvm/Support/Signals.h>
-#include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include "compiler/ptx/assembly.hpp"
 #include "compiler/ptx/lower.hpp"
-#include "globals.hpp"
+#include "modules.hpp"
 
 namespace lockstep::detail::lower {
 namespace {
 
 // Only shared memory has addresses of its own: the offsets that __cvta_generic_to_shared gives.
-class PtxOnCpu final : public ptx::Target {
+class DeviceModule final : public ptx::Target {
  public:
-  PtxOnCpu(Module& device, const Options& options) : device_(device), options_(options) {}
+  DeviceModule(Module& device, const Options& options) : device_(device), options_(options) {}
 
   Function* library_function(StringRef name) override { return device_.getFunction((marks::ptx_library + name).str()); }
 
@@ -48,9 +47,16 @@ class PtxOnCpu final : public ptx::Target {
     return variable->getName().str();
   }
 
-  // A block's threads share one worker.
   SyncScope::ID fence_scope(ptx::Scope scope) override {
+    if (options_.sync_scope != nullptr) return options_.sync_scope(device_.getContext(), scope);
+    // A block's threads share one worker.
     return scope == ptx::Scope::block ? SyncScope::SingleThread : SyncScope::System;
+  }
+
+  void weaken(IRBuilder<>& ir, Instruction& access, ptx::Scope scope, bool acquires) override {
+    if (options_.sync_scope == nullptr) return;
+    if (access.isAtomic()) relax(access, fence_scope(scope));
+    if (acquires) ir.CreateFence(AtomicOrdering::Acquire, fence_scope(scope));
   }
 
   void note_access(IRBuilder<>& ir, Value* pointer, Align alignment) override {
@@ -79,7 +85,7 @@ void note_ends_of_threads(Module& device, ptx::Target& target) {
 }  // namespace
 
 void read_ptx(Module& device, const Options& options) {
-  PtxOnCpu target(device, options);
+  DeviceModule target(device, options);
   // The front end emits the library only in a file that has PTX.
   if (target.library_function("trap") == nullptr) return;
   ptx::read_inline_assembly(device, target);
@@ -87,8 +93,7 @@ void read_ptx(Module& device, const Options& options) {
   for (Function& function : device) {
     if (function.getName().starts_with(marks::ptx_library)) internalise(function);
   }
-  ModuleAnalysisManager no_analyses;
-  GlobalDCEPass().run(device, no_analyses);
+  remove_unused(device);
 }
 
 void report_refused_ptx(const Module& object) {

@@ -1,9 +1,6 @@
-# Finds the clang that compiles .cu files, the headers that its plugins are built against, and SLEEF. It sets
-#   LOCKSTEP_DEVICE_COMPILER, LOCKSTEP_LLVM_VERSION, LOCKSTEP_LLVM_INCLUDE_DIR, LOCKSTEP_LLVM_LIBRARY_DIR
-#   LOCKSTEP_CLANG_OPENMP   that clang's OpenMP library, if it has one
-
-string(CONCAT advice "Install clang-19, libclang-19-dev, llvm-19-dev and libsleef-dev (conda-forge: clangxx, clangdev, "
-                     "llvmdev and sleef), or set -DLOCKSTEP_LLVM_CONFIG=/path/to/llvm-config.")
+# Finds the clang of Lockstep's own compiler, and the headers that its plugins are built against. It sets `lacking` to
+# what the machine has not got, or else
+#   LOCKSTEP_OWN_COMPILER, LOCKSTEP_OWN_FLAGS, LOCKSTEP_LLVM_VERSION, LOCKSTEP_LLVM_INCLUDE_DIR, LOCKSTEP_LLVM_LIBRARY_DIR
 
 function(lockstep_ask_llvm result program option)
   execute_process(COMMAND "${program}" ${option} OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
@@ -27,7 +24,7 @@ function(lockstep_try_llvm lacking program)
   else()
     set(${lacking} "" PARENT_SCOPE)
     set(LOCKSTEP_LLVM_VERSION "${version}" PARENT_SCOPE)
-    set(LOCKSTEP_DEVICE_COMPILER "${programs}/clang++" PARENT_SCOPE)
+    set(LOCKSTEP_OWN_COMPILER "${programs}/clang++" PARENT_SCOPE)
     set(LOCKSTEP_LLVM_INCLUDE_DIR "${headers}" PARENT_SCOPE)
     set(LOCKSTEP_LLVM_LIBRARY_DIR "${libraries}" PARENT_SCOPE)
   endif()
@@ -46,21 +43,15 @@ foreach(name IN LISTS names)
     lockstep_try_llvm(lacking "${program}")
   endif()
 endforeach()
-find_library(LOCKSTEP_SLEEF NAMES sleef libsleef.so.3 DOC "SLEEF, the SIMD engine's vector math library")
-if(NOT lacking AND NOT LOCKSTEP_SLEEF)
-  set(lacking SLEEF)
-endif()
-if(lacking)
-  message(FATAL_ERROR "BACKEND=omp needs ${lacking}. ${advice}")
-endif()
 
-find_library(LOCKSTEP_CLANG_OPENMP omp PATHS "${LOCKSTEP_LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+# CUDA code reads memory through pointers of other types freely.
+set(LOCKSTEP_OWN_FLAGS -fno-strict-aliasing)
 if(CMAKE_CROSSCOMPILING)
-  list(APPEND LOCKSTEP_DEVICE_FLAGS "--target=${CMAKE_LIBRARY_ARCHITECTURE}")
+  list(APPEND LOCKSTEP_OWN_FLAGS "--target=${CMAKE_LIBRARY_ARCHITECTURE}")
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # clang must take the standard library that g++ links.
   lockstep_ask_llvm(libgcc "${CMAKE_CXX_COMPILER}" -print-libgcc-file-name)
   get_filename_component(gcc_folder "${libgcc}" DIRECTORY)
-  list(APPEND LOCKSTEP_DEVICE_FLAGS "--gcc-install-dir=${gcc_folder}")
+  list(APPEND LOCKSTEP_OWN_FLAGS "--gcc-install-dir=${gcc_folder}")
 endif()

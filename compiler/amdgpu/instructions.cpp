@@ -1,0 +1,87 @@
+#include <llvm/IR/InlineAsm.h>
+
+#include "passes.hpp"
+
+namespace lockstep::detail::amdgpu {
+namespace {
+
+// The GPU's conversion saturates, and gives zero for NaN. No pass that could take it for undefined is left to run.
+void convert_natively(IntrinsicInst& call) {
+  IRBuilder<> builder(&call);
+  const bool is_signed = call.getIntrinsicID() == Intrinsic::fptosi_sat;
+  Value* real = call.getArgOperand(0);
+  replace(call, builder.CreateFreeze(is_signed ? builder.CreateFPToSI(real, call.getType())
+                                               : builder.CreateFPToUI(real, call.getType())));
+}
+
+// The optimiser narrows these where their operands are halves, and the GPU's instructions for those round wrongly.
+void compute_in_float(Instruction& step) {
+  IRBuilder<> builder(&step);
+  Type* wide = step.getType()->getWithNewType(builder.getFloatTy());
+  const auto operand = [&](unsigned index) { return builder.CreateFPExt(step.getOperand(index), wide); };
+  Value* exact = isa<CallInst>(step) ? builder.CreateUnaryIntrinsic(Intrinsic::sqrt, operand(0))
+                                     : builder.CreateFDiv(operand(0), operand(1));
+  replace(step, builder.CreateFPTrunc(exact, step.getType()));
+}
+
+// The same value, of which the code generator knows nothing.
+CallInst* hidden(Value* value, Instruction* place) {
+  InlineAsm* unchanged =
+      InlineAsm::get(FunctionType::get(value->getType(), value->getType(), false), "", "=v,0", false);
+  CallInst* call = IRBuilder<>(place).CreateCall(unchanged, value);
+  call->setDoesNotAccessMemory();
+  return call;
+}
+
+// LLVM would multiply and convert in one instruction that adds +0, which turns a product of -0 into +0.
+void convert_apart(Instruction& conversion) {
+  Value* real = conversion.getOperand(0);
+  const auto* source = dyn_cast<Instruction>(real);
+  while (isa_and_nonnull<ExtractElementInst, FreezeInst>(source)) source = dyn_cast<Instruction>(source->getOperand(0));
+  if (source != nullptr && source->getOpcode() == Instruction::FMul)
+    conversion.setOperand(0, hidden(real, &conversion));
+}
+
+// LLVM would make one instruction of (a + b) + carry, and then take its carry for that of the second addition alone.
+void add_carry_apart(Instruction& sum) {
+  const auto is_carry = [](const Value* term) {
+    return isa<ZExtInst, SExtInst>(term) && cast<CastInst>(term)->getSrcTy()->isIntegerTy(1);
+  };
+  const bool gives_carry = isa<CallInst>(sum) ||
+                           any_of(sum.users(), [](const User* user) { return isa<ICmpInst>(user); }) ||
+                           any_of(sum.getOperand(0)->users(), [&](const User* user) {
+                             return isa<ICmpInst>(user) && is_contained(user->operands(), sum.getOperand(1));
+                           });
+  for (const unsigned side : {0, 1}) {
+    auto* term = dyn_cast<BinaryOperator>(sum.getOperand(side));
+    if (!gives_carry || term == nullptr || !term->getType()->isIntegerTy(32) || !is_carry(sum.getOperand(1 - side)))
+      continue;
+    CallInst* opaque = hidden(term, term->getNextNode());
+    term->replaceUsesWithIf(opaque, [&](const Use& use) { return use.getUser() != opaque; });
+  }
+}
+
+}  // namespace
+
+void choose_instructions(Function& function) {
+  for (Instruction* step : instructions_of(function)) {
+    auto* call = dyn_cast<IntrinsicInst>(step);
+    const Intrinsic::ID id = call != nullptr ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
+    const Type* type = step->getType()->getScalarType();
+    if ((id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat) && type->isIntegerTy(32)) {
+      convert_natively(*call);
+    } else if (type->isHalfTy() && (id == Intrinsic::sqrt || step->getOpcode() == Instruction::FDiv)) {
+      compute_in_float(*step);
+    } else if (type->isHalfTy() && isa<FPTruncInst>(step)) {
+      convert_apart(*step);
+    } else if (isa<WithOverflowInst>(step) || step->getOpcode() == Instruction::Add ||
+               step->getOpcode() == Instruction::Sub) {
+      add_carry_apart(*step);
+    } else if (const auto* swap = dyn_cast<AtomicCmpXchgInst>(step);
+               swap != nullptr && swap->getNewValOperand()->getType()->isIntegerTy(128)) {
+      refuse(place_of(*step) + "error: an atomic operation on 16 bytes is not offered on the hip backend");
+    }
+  }
+}
+
+}  // namespace lockstep::detail::amdgpu

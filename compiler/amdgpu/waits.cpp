@@ -1,0 +1,183 @@
+// A wavefront has one program counter. Lanes that leave a loop stand still until all have left it, and the two sides of
+// a branch run one after the other. The SIMD engine's analyses tell which kernels would hang or go wrong for that.
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Transforms/Utils/CallPromotionUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/cpu/analyse/hazards.hpp"
+#include "compiler/cpu/prepare/passes.hpp"
+#include "compiler/cpu/schedule/regions.hpp"
+#include "compiler/passes/meaning.hpp"
+#include "passes.hpp"
+
+namespace lockstep::detail::amdgpu {
+namespace {
+
+using simd::Primitive;
+using simd::primitive_of;
+
+bool is_wait(const Instruction& step) {
+  return simd::waits_for_lanes(step) || is_contained({Primitive::barrier, Primitive::yield}, primitive_of(step));
+}
+
+// Most kernels are spared the analyses.
+bool may_wait(Function& function) {
+  return any_of(reachable_from(function), [](const Function* callee) {
+    return any_of(instructions(*callee), [](const Instruction& step) {
+      const auto* call = dyn_cast<CallBase>(&step);
+      return is_wait(step) || step.isAtomic() || step.isVolatile() || (call != nullptr && call->isInlineAsm());
+    });
+  });
+}
+
+// The program's device code is all here, so a pointer can only lead to a function of its type whose address is taken.
+// Each of those that may wait gets a direct call, which can be inlined.
+void name_callees_that_wait(Module& device) {
+  SmallVector<CallBase*> indirect;
+  SmallVector<Function*> candidates;
+  for (Function& function : device) {
+    if (!function.isDeclaration() && function.hasAddressTaken()) candidates.push_back(&function);
+    copy_if(instructions_of<CallBase>(function), std::back_inserter(indirect),
+            [](const CallBase* call) { return call->isIndirectCall(); });
+  }
+  // A candidate may wait only through such a call of its own.
+  for (auto* found = candidates.begin();
+       (found = find_if(candidates, [](Function* each) { return may_wait(*each); })) != candidates.end();) {
+    for (CallBase* call : indirect) {
+      if (call->getFunctionType() == (*found)->getFunctionType()) promoteCallWithIfThenElse(*call, *found);
+    }
+    candidates.erase(found);
+  }
+}
+
+// A loop that offers its core waits for other blocks alone.
+void drop_yields_to_other_blocks(Function& function) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  SmallPtrSet<const Loop*, 4> offering;
+  for (const CallInst* call : instructions_of<CallInst>(function)) {
+    if (call->getCalledOperand()->getName() == "lockstep_offer_core")
+      offering.insert(loops.getLoopFor(call->getParent()));
+  }
+  for (Instruction* step : instructions_of(function)) {
+    if (primitive_of(*step) != Primitive::yield) continue;
+    const Loop* loop = loops.getLoopFor(step->getParent());
+    if (any_of(offering, [&](const Loop* inner) { return inner != nullptr && loop->contains(inner); }))
+      step->eraseFromParent();
+  }
+}
+
+// Gives `flat` the attributes for what it finds.
+void look_for_splits(Function& flat) {
+  if (none_of(instructions(flat), is_wait)) return;
+  Function* thread = simd::bind_builtins(flat);
+  // Where lanes wait in loops is known already, and Regions would take time over it.
+  for (Instruction* step : instructions_of(*thread)) {
+    if (primitive_of(*step) == Primitive::yield) step->eraseFromParent();
+  }
+  simd::forward_argument_copies(*thread);
+  simd::simplify(*thread);
+  simd::unroll_short_loops(*thread);
+  simd::place_shared_variables(*thread);
+  simd::simplify(*thread);
+  meaning::trust_indices(*thread);
+  simd::canonicalise_flow(*thread);
+  constexpr simd::Layout warp{32, 1, simd::Fit::aligned};
+  if (any_of(instructions(*thread), simd::waits_for_lanes)) {
+    const simd::Structure structure(*thread);
+    if (simd::find_split_warp_operation(simd::Shapes(structure, warp))) flat.addFnAttr(split_meetings);
+  }
+  if (count_if(instructions(*thread), simd::is_barrier) > 1) {
+    const simd::Regions regions(*thread, warp);
+    if (!simd::RegionShapes(regions, warp).are_in_step()) flat.addFnAttr(split_barriers);
+  }
+  thread->eraseFromParent();
+}
+
+// The optimiser knows nothing of a function that is only declared, and so leaves its calls where they are.
+void hold(CallInst& call) {
+  const Function& primitive = *call.getCalledFunction();
+  call.setCalledFunction(
+      call.getModule()->getOrInsertFunction((primitive.getName() + held_suffix).str(), primitive.getFunctionType()));
+}
+
+// A copy of the function to take its place, or null if it runs as it is.
+Function* with_held_waits(Function& function, simd::Inliner& inliner) {
+  ValueToValueMapTy map;
+  Function* flat = CloneFunction(&inliner.flatten(function), map);
+  simd::canonicalise_flow(*flat);
+  simd::yield_in_spin_loops(*flat);
+  drop_yields_to_other_blocks(*flat);
+  if (function.hasFnAttribute(marks::kernel)) look_for_splits(*flat);
+  const bool takes_turns = simd::calls(*flat, Primitive::yield) || flat->hasFnAttribute(split_meetings) ||
+                           flat->hasFnAttribute(split_barriers);
+  const bool is_checked = check_split_meetings(*flat, inliner);
+  if (!takes_turns && !is_checked) {
+    flat->eraseFromParent();
+    return nullptr;
+  }
+  if (!takes_turns) return flat;
+  for (CallInst* call : instructions_of<CallInst>(*flat)) {
+    if (is_wait(*call)) hold(*call);
+  }
+  flat->addFnAttr(held_waits);
+  // It must not become part of another, whose lanes do not take turns.
+  flat->removeFnAttr(Attribute::AlwaysInline);
+  flat->addFnAttr(Attribute::NoInline);
+  return flat;
+}
+
+void explain(const Function& function, const Function& flat) {
+  const DISubprogram& source = *function.getSubprogram();
+  errs() << source.getFilename() << ':' << source.getLine() << ": the lanes of '"
+         << demangle(function.getName().split('.').first) << "' take turns: "
+         << (flat.hasFnAttribute(split_meetings)   ? "they may meet at different warp operations"
+             : flat.hasFnAttribute(split_barriers) ? "they may wait at different barriers"
+                                                   : "a loop may wait for another thread")
+         << '\n';
+}
+
+}  // namespace
+
+void expose_unread_votes(Module& device) {
+  for (const char* name : {"synchronize_block", "wait_with_block"}) {
+    Function* barrier = device.getFunction(std::string(marks::ptx_library) + name);
+    if (barrier == nullptr) continue;
+    for (User* user : to_vector(barrier->users())) {
+      InlineFunctionInfo info;
+      InlineFunction(*cast<CallBase>(user), info);
+    }
+  }
+}
+
+void hold_waits(Module& device, bool explains) {
+  name_callees_that_wait(device);
+  SetVector<Function*> whole;
+  for (Function& function : device) {
+    if (!function.isDeclaration() && (function.hasFnAttribute(marks::kernel) || function.hasAddressTaken()))
+      whole.insert(&function);
+  }
+  SmallVector<std::pair<Function*, Function*>> replacements;
+  {
+    simd::Inliner inliner;
+    for (size_t i = 0; i < whole.size(); ++i) {
+      Function& function = *whole[i];
+      if (!may_wait(function)) continue;
+      if (Function* flat = with_held_waits(function, inliner)) replacements.emplace_back(&function, flat);
+      for (const CallBase* call : instructions_of<CallBase>(inliner.flatten(function))) {
+        Function* callee = call->getCalledFunction();
+        if (callee != nullptr && !callee->isDeclaration()) whole.insert(callee);
+      }
+    }
+  }
+  for (const auto& [function, flat] : replacements) {
+    if (explains && flat->hasFnAttribute(held_waits) && function->getSubprogram() != nullptr) explain(*function, *flat);
+    flat->takeName(function);
+    flat->setLinkage(function->getLinkage());
+    function->replaceAllUsesWith(flat);
+    function->eraseFromParent();
+  }
+}
+
+}  // namespace lockstep::detail::amdgpu

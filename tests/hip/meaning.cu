@@ -1,0 +1,184 @@
+// What Lockstep's own compiler must carry from the host's types and from CUDA's scheduling to an AMD GPU.
+#include <cooperative_groups.h>
+#include <cuda_fp16.h>
+#include <doctest/doctest.h>
+
+#include <cstdarg>
+
+#include "../support/managed_vector.hpp"
+
+namespace {
+
+constexpr unsigned whole_warp = 0xffffffff;
+
+struct Wide {
+  char before;
+  __int128 number;
+  long double real;
+  int after;
+};
+
+__device__ Wide wide_variable[2] = {{1, 2, 3.5L, 4}, {5, __int128{6} << 64, -0.25L, 8}};
+
+__global__ void mix(Wide* out, Wide given, int index) {
+  const Wide& other = wide_variable[index];
+  out[index] = {given.before, given.number + other.number, given.real * other.real, given.after + other.after};
+}
+
+__device__ __noinline__ double total(int count, ...) {  // NOLINT(modernize-avoid-variadic-functions)
+  va_list list;
+  va_start(list, count);
+  double sum = 0;
+  for (int i = 0; i < count; ++i) sum += i % 2 == 0 ? va_arg(list, int) : va_arg(list, double);
+  va_end(list);
+  return sum;
+}
+
+__global__ void add_any(double* out) { *out = total(4, 1, 0.5, 20, 0.25F); }
+
+__device__ __noinline__ const dim3& shape() { return blockDim; }
+
+__global__ void read_through_reference(unsigned* out) { out[threadIdx.x] = shape().x; }
+
+// The two warps of a wavefront wait at different barriers.
+__global__ void specialised_warps(int* out) {
+  __shared__ int buffer[32];
+  const int lane = threadIdx.x % 32;
+  if (threadIdx.x / 32 == 1) {
+    for (int round = 1; round <= 3; ++round) {
+      buffer[lane] = round * lane;
+      __syncthreads();
+      __syncthreads();
+    }
+  } else {
+    int sum = 0;
+    for (int round = 1; round <= 3; ++round) {
+      __syncthreads();
+      sum += __shfl_xor_sync(whole_warp, buffer[lane], 1);
+      __syncthreads();
+    }
+    out[threadIdx.x] = sum;
+  }
+}
+
+// Lanes leave the lock in different rounds, and must be together again for the shuffles and the count.
+__global__ void meet_after_lock(int* lock, int* out) {
+  while (atomicCAS(lock, 0, 1) != 0) continue;
+  __threadfence();
+  int ticket = (*static_cast<volatile int*>(lock + 1))++;
+  __threadfence();
+  atomicExch(lock, 0);
+  if (threadIdx.x >= 64) return;
+  int ones = 1;
+  for (int distance = 16; distance > 0; distance /= 2) ones += __shfl_xor_sync(whole_warp, ones, distance);
+  out[threadIdx.x] = ones + 100 * __syncthreads_count(ticket >= 0);
+}
+
+__global__ void wide_values_across_branches(double* out) {
+  const double own = threadIdx.x + 0.5;
+  if (threadIdx.x % 2 == 0) {
+    out[threadIdx.x] = __shfl_xor_sync(whole_warp, own, 1);
+  } else {
+    out[threadIdx.x] = -__shfl_xor_sync(whole_warp, 2 * own, 1);
+  }
+}
+
+__managed__ int managed_count = 5;
+
+__global__ void count_in_grid(int* out) {
+  atomicAdd(&managed_count, 1);
+  cooperative_groups::this_grid().sync();
+  out[blockIdx.x] = managed_count;
+}
+
+__global__ void whole_wavefront(unsigned long long* out) {
+  const unsigned long long odd = __ballot(threadIdx.x % 2);
+  out[threadIdx.x] = odd ^ __shfl_xor(threadIdx.x, 32);
+}
+
+// Each is an instruction pattern that LLVM has got wrong.
+__global__ void patterns(const unsigned* in, unsigned* out, const float* reals) {
+  const unsigned a = in[threadIdx.x], b = in[threadIdx.x + 1], carry = a + b < a;
+  out[0] = a >> 24 < b >> 24 ? (b >> 24) - (a >> 24) : (a >> 24) - (b >> 24);
+  const unsigned sum = a + b + a, with_carry = sum + carry;
+  out[1] = with_carry < sum;
+  out[2] = with_carry;
+  out[3] = __half_as_ushort(__float2half(reals[threadIdx.x] * reals[threadIdx.x + 1]));
+}
+
+void finish() { REQUIRE(cudaDeviceSynchronize() == cudaSuccess); }
+
+}  // namespace
+
+TEST_CASE("__int128 and long double lie where the host has them") {
+  ManagedVector<Wide> out(2);
+  mix<<<1, 1>>>(out.data(), {9, 1, 3, 30}, 1);
+  finish();
+  CHECK(out[1].before == 9);
+  CHECK((out[1].number == (__int128{6} << 64) + 1));
+  CHECK(out[1].real == -0.75L);
+  CHECK(out[1].after == 38);
+}
+
+TEST_CASE("a device function takes variable arguments") {
+  ManagedVector<double> out(1);
+  add_any<<<1, 1>>>(out.data());
+  finish();
+  CHECK(out[0] == 21.75);
+}
+
+TEST_CASE("a reference to a built-in variable outlives the function that gave it") {
+  ManagedVector<unsigned> out(7);
+  read_through_reference<<<1, 7>>>(out.data());
+  finish();
+  CHECK(out == ManagedVector<unsigned>(7, 7));
+}
+
+TEST_CASE("warps of one wavefront wait at different barriers") {
+  ManagedVector<int> out(128);
+  specialised_warps<<<1, 128>>>(out.data());
+  finish();
+  for (const int thread : {0, 5, 31, 64, 127}) CHECK(out[thread] == 6 * (thread % 32 ^ 1));
+}
+
+TEST_CASE("lanes meet again after a lock") {
+  ManagedVector<int> lock(2), out(64);
+  meet_after_lock<<<2, 100>>>(lock.data(), out.data());
+  finish();
+  CHECK(lock[1] == 200);
+  CHECK(out == ManagedVector<int>(64, 6432));
+}
+
+TEST_CASE("both words of a double cross between branches") {
+  ManagedVector<double> out(64);
+  wide_values_across_branches<<<1, 64>>>(out.data());
+  finish();
+  for (int thread = 0; thread < 64; ++thread) CHECK(out[thread] == ((thread ^ 1) + 0.5) * (thread % 2 == 0 ? 2 : -1));
+}
+
+TEST_CASE("a managed variable is one for the host and a whole grid") {
+  ManagedVector<int> out(3);
+  int* pointer = out.data();
+  void* arguments[] = {static_cast<void*>(&pointer)};
+  managed_count += 10;
+  REQUIRE(cudaLaunchCooperativeKernel(count_in_grid, 3, 70, arguments) == cudaSuccess);
+  finish();
+  CHECK(out == ManagedVector<int>(3, 225));
+  CHECK(managed_count == 225);
+}
+
+TEST_CASE("HIP's own warp operations have the wavefront's width") {
+  ManagedVector<unsigned long long> out(64);
+  whole_wavefront<<<1, 64>>>(out.data());
+  finish();
+  CHECK(out[3] == (0xaaaaaaaaaaaaaaaa ^ 35));
+}
+
+TEST_CASE("a difference of bytes, a chain of carries and a product of -0 are right") {
+  const ManagedVector<unsigned> in{0xf0000000, 0x20000000};
+  const ManagedVector<float> reals{-2, 0};
+  ManagedVector<unsigned> out(4);
+  patterns<<<1, 1>>>(in.data(), out.data(), reals.data());
+  finish();
+  CHECK(out == ManagedVector<unsigned>{0xd0, 0, 1, 0x8000});
+}
