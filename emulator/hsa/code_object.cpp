@@ -133,7 +133,7 @@ CodeObject::CodeObject(std::string_view file, Agent& gpu, const std::map<std::st
                       Symbol{name, address_of(image.get()) + symbol.st_value, symbol.st_size, is_kernel, is_constant});
     }
   }
-  code.emplace(image.get(), code_end);
+  code = std::make_unique<Code>(image.get(), code_end);
 }
 
 }  // namespace lockstep::emulator

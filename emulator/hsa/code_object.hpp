@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string_view>
 
 #include "memory.hpp"
@@ -28,7 +27,7 @@ struct CodeObject {
 
   const Agent& gpu;
   Owned<char> image;
-  std::optional<Code> code;
+  std::unique_ptr<Code> code;
   std::map<std::string, Symbol> symbols;
 };
 

@@ -23,7 +23,7 @@ struct Kernels {
 Executable& executable_of(hsa_executable_t handle) { return *pointer_to<Executable>(handle.handle); }
 
 std::string source_name(const Symbol& descriptor) {
-  const std::string name = descriptor.name.substr(0, descriptor.name.rfind('.'));
+  std::string name = descriptor.name.substr(0, descriptor.name.rfind('.'));
   if (name.rfind("_Z", 0) != 0) return name;
   const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
                                                      std::free);

@@ -164,7 +164,7 @@ class Queue {
     dispatch.workgroup = {packet.workgroup_size_x, packet.workgroup_size_y, packet.workgroup_size_z};
     dispatch.lds_bytes = packet.group_segment_size;
     dispatch.scratch_bytes = packet.private_segment_size;
-    dispatch.code = &*kernel.object->code;
+    dispatch.code = kernel.object->code.get();
     dispatch.sync = &gpu_.sync;
     dispatch.find_allocation = [this](uint64_t address) { return find_allocation(gpu_, address); };
     run_grid(std::move(dispatch));

@@ -107,7 +107,7 @@ TEST_CASE("a rectangle is copied, and nothing round it") {
 }
 
 TEST_CASE("managed memory keeps advice by the page, until it is freed") {
-  constexpr size_t page = 4096;
+  constexpr size_t page = 4096, words_per_page = 1024;
   const auto is_read_mostly = [](const int* words, size_t bytes) {
     int answer = -1;
     MUST(hipMemRangeGetAttribute(&answer, sizeof answer, hipMemRangeAttributeReadMostly, words, bytes));
@@ -116,7 +116,7 @@ TEST_CASE("managed memory keeps advice by the page, until it is freed") {
   for (int round = 0; round < 2; ++round) {
     int* words = nullptr;
     MUST(hipMallocManaged(&words, 3 * page));
-    int* second_page = words + page / sizeof(int);
+    int* second_page = words + words_per_page;
     CHECK(is_read_mostly(second_page, page) == 0);
     MUST(hipMemAdvise(second_page, page, hipMemAdviseSetReadMostly, 0));
     CHECK(is_read_mostly(second_page, page) == 1);

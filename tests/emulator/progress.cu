@@ -80,8 +80,7 @@ TEST_CASE("the largest cooperative grid meets") {
   const DeviceWords words(blocks);
   int* pointer = words.get();
   void* arguments[] = {static_cast<void*>(&pointer), &steps};
-  MUST(hipLaunchCooperativeKernel(reinterpret_cast<const void*>(rotate), dim3(blocks), dim3(128), arguments, 0,
-                                  nullptr));
+  MUST(hipLaunchCooperativeKernel(reinterpret_cast<const void*>(rotate), blocks, 128, arguments, 0, nullptr));
   const std::vector<int> found = words.read();
   for (int block = 0; block < blocks; ++block) CHECK(found[block] == (block + steps) % blocks);
 }
