@@ -109,7 +109,7 @@ int main(int argc, char** argv) {
   };
   if (argc != 2 || scenarios.count(argv[1]) == 0) return 4;
   // At the first launch ROCm allocates memory, which could be what a scenario has just freed.
-  store<<<1, 1>>>(device_words(1), 0);
+  if (device_count() > 0) store<<<1, 1>>>(device_words(1), 0);
   scenarios.at(argv[1])();
   must(hipDeviceSynchronize());
   std::printf("finished\n");
