@@ -27,6 +27,7 @@ if(LOCKSTEP_HIP_PLATFORM STREQUAL "amd")
   if(LOCKSTEP_OWN_COMPILER)
     lockstep_add_test(hip_meaning DEVICE SOURCES meaning.cu)
     lockstep_add_script_test(hip_own_compiler own_compiler.sh DEVICE ARGS $<TARGET_FILE:lockstep_cc>)
+    lockstep_add_script_test(hip_costs costs.sh ARGS "${PROJECT_BINARY_DIR}")
     # ROCm's compiler must go on serving a site that has no other.
     foreach(name barriers device_atomics launch_forms numerics warp_ops)
       lockstep_add_test_program(hip_by_rocm_${name} ../cases/${name}.cu)
