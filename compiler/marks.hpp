@@ -8,6 +8,9 @@ namespace lockstep::detail::marks {
 inline constexpr const char* stub = "lockstep-stub";
 inline constexpr const char* kernel = "lockstep-kernel";
 
+// On the host's function for a kernel, even if another file defines it. The value is the kernel's unqualified name.
+inline constexpr const char* identifier = "lockstep-identifier";
+
 // Metadata of the device's function, with these operands and then one for each parameter.
 inline constexpr const char* description = "lockstep.description";
 enum Description : unsigned {

@@ -57,6 +57,7 @@ class Registration {
   }
 
   void add_variables() {
+    for (GlobalVariable& storage : device_.globals()) add_missing_shadow(storage);
     for (GlobalVariable* shadow : to_vector(make_pointer_range(host_.globals()))) {
       const StringRef space = shadow->getAttribute(marks::space).getValueAsString();
       if (space.empty() || space == "__shared__") continue;
@@ -81,6 +82,20 @@ class Registration {
   }
 
  private:
+  // ROCm allocates a managed variable only if the host registers it, and clang omits a static one that the host
+  // ignores.
+  void add_missing_shadow(GlobalVariable& storage) {
+    if (storage.getAttribute(marks::space).getValueAsString() != "__managed__" || storage.isDeclaration() ||
+        host_.getNamedGlobal(storage.getName()) != nullptr)
+      return;
+    if (storage.getInitializer()->needsRelocation())
+      refuse(device_.getSourceFileName() + ": error: a static __managed__ variable cannot begin with an address");
+    auto* shadow = new GlobalVariable(host_, storage.getValueType(), false, GlobalValue::InternalLinkage,
+                                      storage.getInitializer(), storage.getName());
+    shadow->setAlignment(storage.getAlign());
+    shadow->addAttribute(marks::space, "__managed__");
+  }
+
   // The variable itself then only holds the first value.
   GlobalVariable* reach_through_pointer(GlobalVariable& variable) {
     Type* type = builder_.getPtrTy();
@@ -111,6 +126,7 @@ void link_host(Module& object, std::unique_ptr<Module> host, Module& device, boo
   Registration registration(*host, device, is_relocatable);
   registration.add_kernels();
   registration.add_variables();
+  join_foreign_launches(*host);
   for (GlobalValue& value : host->global_values()) {
     const StringRef name = value.getName();
     const bool is_built_in = is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, name);

@@ -61,6 +61,26 @@ void add_carry_apart(Instruction& sum) {
   }
 }
 
+bool acquires_from_other_blocks(const Instruction& step) {
+  const auto acquires = [&](AtomicOrdering order, SyncScope::ID scope) {
+    return isAcquireOrStronger(order) &&
+           (scope == SyncScope::System || scope == step.getContext().getOrInsertSyncScopeID("agent"));
+  };
+  if (const auto* fence = dyn_cast<FenceInst>(&step)) return acquires(fence->getOrdering(), fence->getSyncScopeID());
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&step))
+    return acquires(update->getOrdering(), update->getSyncScopeID());
+  const auto* swap = dyn_cast<AtomicCmpXchgInst>(&step);
+  return swap != nullptr && acquires(swap->getMergedOrdering(), swap->getSyncScopeID());
+}
+
+// LLVM reads through the scalar cache whatever the kernel itself has not written, and no fence empties that cache.
+void seem_to_write_after(Instruction& step) {
+  IRBuilder<> builder(step.getNextNode());
+  builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "", "~{memory}", true));
+  // The code generator marks again those loads for which this still holds.
+  for (Instruction& load : instructions(*step.getFunction())) load.setMetadata("amdgpu.noclobber", nullptr);
+}
+
 }  // namespace
 
 void choose_instructions(Function& function) {
@@ -68,6 +88,9 @@ void choose_instructions(Function& function) {
     auto* call = dyn_cast<IntrinsicInst>(step);
     const Intrinsic::ID id = call != nullptr ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
     const Type* type = step->getType()->getScalarType();
+    if (acquires_from_other_blocks(*step)) seem_to_write_after(*step);
+    if (const auto* room = dyn_cast<AllocaInst>(step); room != nullptr && !isa<Constant>(room->getArraySize()))
+      refuse(place_of(*step) + "error: local memory of a size that is no constant is not offered on the hip backend");
     if ((id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat) && type->isIntegerTy(32)) {
       convert_natively(*call);
     } else if (type->isHalfTy() && (id == Intrinsic::sqrt || step->getOpcode() == Instruction::FDiv)) {

@@ -1,5 +1,7 @@
 // A kernel has one parameter for each of the source's, since ROCm copies arguments by what the code object says of
 // them.
+#include <llvm/IR/InlineAsm.h>
+
 #include "passes.hpp"
 
 namespace lockstep::detail::amdgpu {
@@ -29,6 +31,28 @@ SmallVector<Parameter> parameters_of(const MDNode& description) {
   return parameters;
 }
 
+bool shares_memory(Function& kernel) {
+  return any_of(reachable_from(kernel), [](const Function* callee) {
+    const StringRef name = callee->getName();
+    if (callee->isDeclaration())
+      return name.ends_with(held_suffix) ||
+             is_contained({"lockstep_barrier", "lockstep_plain_barrier", "lockstep_arrive", "lockstep_synchronize",
+                           "lockstep_meet_other_blocks", "lockstep_empty_private_cache"},
+                          name);
+    return any_of(instructions(*callee), [](const Instruction& step) {
+      const auto* call = dyn_cast<CallBase>(&step);
+      return step.isAtomic() || (call != nullptr && call->isIndirectCall());
+    });
+  });
+}
+
+// __restrict__ does not speak of other threads, which may write while this one is in a call or at a fence. LLVM allows
+// for that once the pointer has escaped.
+void let_escape(IRBuilder<>& builder, Argument& pointer) {
+  auto* type = FunctionType::get(builder.getVoidTy(), pointer.getType(), false);
+  builder.CreateCall(InlineAsm::get(type, "", "s", true), &pointer)->setOnlyAccessesInaccessibleMemory();
+}
+
 // Where the kernel finds the parameter's bytes.
 Value* receive(IRBuilder<>& builder, const Parameter& parameter, Argument& argument) {
   if (!parameter.is_scalar()) {
@@ -37,8 +61,8 @@ Value* receive(IRBuilder<>& builder, const Parameter& parameter, Argument& argum
     argument.addAttr(Attribute::getWithAlignment(builder.getContext(), parameter.alignment));
     return builder.CreateAddrSpaceCast(&argument, builder.getPtrTy());
   }
-  // The optimiser would take a held wait to leave such memory alone.
-  if (parameter.is_restrict && !argument.getParent()->hasFnAttribute(held_waits)) argument.addAttr(Attribute::NoAlias);
+  if (parameter.is_restrict) argument.addAttr(Attribute::NoAlias);
+  if (parameter.is_restrict && shares_memory(*argument.getParent())) let_escape(builder, argument);
   Value* value = parameter.is_data_pointer ? builder.CreateAddrSpaceCast(&argument, builder.getPtrTy()) : &argument;
   AllocaInst* copy = builder.CreateAlloca(value->getType());
   builder.CreateStore(value, copy);

@@ -2,6 +2,7 @@
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "compiler/ptx/lower.hpp"
 #include "passes.hpp"
 
 namespace lockstep::detail::amdgpu {
@@ -38,7 +39,11 @@ void define_as_failure(Function& function) {
     fail_at_run_time(builder, builder.CreateAddrSpaceCast(text, builder.getPtrTy()));
   }
   builder.CreateUnreachable();
+  // A call that is said to have no effect would be dropped.
   function.setAttributes({});
+  for (User* user : function.users()) {
+    if (auto* call = dyn_cast<CallBase>(user)) call->setAttributes({});
+  }
   function.setSubprogram(nullptr);
 }
 
@@ -102,7 +107,7 @@ void link_device(Module& object, std::unique_ptr<Module> device, ArrayRef<std::s
   for (Function& function : object) {
     const StringRef name = function.getName();
     if (!function.isDeclaration() || function.use_empty() || function.isIntrinsic() || name.starts_with("__oc") ||
-        name.ends_with(held_suffix))
+        name.ends_with(held_suffix) || ptx::is_refusal(function))
       continue;
     if (function.hasFnAttribute(marks::device) && !name.ends_with(".stub")) refuse_undefined(function);
     define_as_failure(function);

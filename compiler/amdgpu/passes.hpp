@@ -95,6 +95,9 @@ void choose_instructions(Function& function);
 
 // The host's side.
 
+// Lets this file launch the kernels of files that ROCm's compiler built, and lets those launch this one's.
+void join_foreign_launches(Module& host);
+
 // Moves the host's side into `object`, and makes that register the device's kernels and variables. With -rdc, the
 // device's module goes into the object too.
 void link_host(Module& object, std::unique_ptr<Module> host, Module& device, bool is_relocatable);

@@ -1,5 +1,6 @@
 // A wavefront has one program counter. Lanes that leave a loop stand still until all have left it, and the two sides of
 // a branch run one after the other. The SIMD engine's analyses tell which kernels would hang or go wrong for that.
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
@@ -68,6 +69,28 @@ void drop_yields_to_other_blocks(Function& function) {
   }
 }
 
+// A thread that ends has arrived at every barrier, so the others may read what it wrote on its way out. Its wavefront,
+// though, may pass the barrier first.
+bool may_write_and_leave(Function& thread, const simd::Shapes& shapes) {
+  df_iterator_default_set<BasicBlock*> before_barrier, before_write;
+  const auto add = [](BasicBlock& block, auto& blocks) {
+    for_each(inverse_depth_first_ext(&block, blocks), [](const BasicBlock*) {});
+  };
+  for (BasicBlock& block : thread) {
+    if (any_of(block, simd::is_barrier)) add(block, before_barrier);
+    if (any_of(block, [](const Instruction& step) {
+          return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(step);
+        }))
+      add(block, before_write);
+  }
+  return any_of(before_barrier, [&](BasicBlock* block) {
+    const auto stays = [&](BasicBlock* next) { return before_barrier.contains(next); };
+    const auto writes_and_leaves = [&](BasicBlock* next) { return !stays(next) && before_write.contains(next); };
+    return any_of(successors(block), stays) && any_of(successors(block), writes_and_leaves) &&
+           !shapes[block->getTerminator()->getOperand(0)].is_block_uniform();
+  });
+}
+
 // Gives `flat` the attributes for what it finds.
 void look_for_splits(Function& flat) {
   if (none_of(instructions(flat), is_wait)) return;
@@ -84,9 +107,11 @@ void look_for_splits(Function& flat) {
   meaning::trust_indices(*thread);
   simd::canonicalise_flow(*thread);
   constexpr simd::Layout warp{32, 1, simd::Fit::aligned};
-  if (any_of(instructions(*thread), simd::waits_for_lanes)) {
+  {
     const simd::Structure structure(*thread);
-    if (simd::find_split_warp_operation(simd::Shapes(structure, warp))) flat.addFnAttr(split_meetings);
+    const simd::Shapes shapes(structure, warp);
+    if (simd::find_split_warp_operation(shapes)) flat.addFnAttr(split_meetings);
+    if (may_write_and_leave(*thread, shapes)) flat.addFnAttr(split_barriers);
   }
   if (count_if(instructions(*thread), simd::is_barrier) > 1) {
     const simd::Regions regions(*thread, warp);

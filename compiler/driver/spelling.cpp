@@ -32,8 +32,11 @@ std::string list_headers(const Toolchain& toolchain, const std::string& source, 
   write_file(folder.file("cuda_runtime.h"), "");
   const std::string listing = folder.file("listing");
   write_file(listing, "");
+  Words definitions;
+  std::copy_if(toolchain.header_flags.begin(), toolchain.header_flags.end(), std::back_inserter(definitions),
+               [](const auto& flag) { return starts_with(flag, "-D"); });
   run_into(Words{toolchain.host_compiler, "-nostdinc", "-I", folder.file(""), "-D__CUDACC__", "-D__NVCC__"} +
-               preprocessor_flags(flags) + Words{"-M", "-MG", "-MF", listing, "-x", "c++", source},
+               definitions + preprocessor_flags(flags) + Words{"-M", "-MG", "-MF", listing, "-x", "c++", source},
            folder.file("log"));
   return read_file(listing);
 }

@@ -41,10 +41,13 @@ void generate_host_side(File& file) {
     function->hasAvailableExternallyLinkage() ? function->deleteBody() : make_stub(kernel, *function);
   }
   for (llvm::Function& function : *module) {
-    const auto* source = function.isDeclaration() ? nullptr : source_of<FunctionDecl>(file, function);
-    // A constructor or a destructor may run for the host's copy of a __device__ variable.
-    if (source != nullptr && loses_body(*source) && !is_kernel(*source) &&
-        !isa<CXXConstructorDecl, CXXDestructorDecl>(source)) {
+    const auto* source = source_of<FunctionDecl>(file, function);
+    if (source == nullptr) continue;
+    if (is_kernel(*source)) {
+      function.addFnAttr(marks::identifier, source->getNameAsString());
+    } else if (!function.isDeclaration() && loses_body(*source) &&
+               !isa<CXXConstructorDecl, CXXDestructorDecl>(source)) {
+      // A constructor or a destructor may run for the host's copy of a __device__ variable.
       refuse_calls(function, *source);
     }
   }

@@ -54,6 +54,8 @@ void refuse(IRBuilder<>& ir, StringRef place, StringRef reason) {
   ir.CreateCall(ir.GetInsertBlock()->getModule()->getOrInsertFunction(name, ir.getVoidTy()))->setDoesNotThrow();
 }
 
+bool is_refusal(const Function& function) { return function.getName().starts_with(refusal_prefix); }
+
 std::vector<std::string> remaining_refusals(const Module& module) {
   std::vector<std::string> messages;
   for (const Function& function : module) {

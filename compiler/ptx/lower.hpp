@@ -13,5 +13,6 @@ void refuse(IRBuilder<>& ir, StringRef place, StringRef reason);
 
 // The messages for those that are left.
 std::vector<std::string> remaining_refusals(const Module& module);
+bool is_refusal(const llvm::Function& function);
 
 }  // namespace lockstep::detail::ptx

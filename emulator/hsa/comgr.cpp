@@ -17,25 +17,37 @@ Function* load(const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
+#define LOCKSTEP_LOADED(name) decltype(amd_comgr_##name)* name = load<decltype(amd_comgr_##name)>("amd_comgr_" #name)
+
+struct Comgr {
+  LOCKSTEP_LOADED(create_disassembly_info);
+  LOCKSTEP_LOADED(destroy_disassembly_info);
+  LOCKSTEP_LOADED(disassemble_instruction);
+};
+
+const Comgr& comgr() {
+  static const Comgr loaded;
+  return loaded;
+}
+
 }  // namespace
+
+void lockstep::emulator::load_comgr() { comgr(); }
 
 amd_comgr_status_t amd_comgr_create_disassembly_info(const char* isa_name,
                                                      uint64_t (*read_memory_callback)(uint64_t, char*, uint64_t, void*),
                                                      void (*print_instruction_callback)(const char*, void*),
                                                      void (*print_address_annotation_callback)(uint64_t, void*),
                                                      amd_comgr_disassembly_info_t* disassembly_info) {
-  static const auto function = load<decltype(amd_comgr_create_disassembly_info)>(__func__);
-  return function(isa_name, read_memory_callback, print_instruction_callback, print_address_annotation_callback,
-                  disassembly_info);
+  return comgr().create_disassembly_info(isa_name, read_memory_callback, print_instruction_callback,
+                                         print_address_annotation_callback, disassembly_info);
 }
 
 amd_comgr_status_t amd_comgr_destroy_disassembly_info(amd_comgr_disassembly_info_t disassembly_info) {
-  static const auto function = load<decltype(amd_comgr_destroy_disassembly_info)>(__func__);
-  return function(disassembly_info);
+  return comgr().destroy_disassembly_info(disassembly_info);
 }
 
 amd_comgr_status_t amd_comgr_disassemble_instruction(amd_comgr_disassembly_info_t disassembly_info, uint64_t address,
                                                      void* user_data, uint64_t* size) {
-  static const auto function = load<decltype(amd_comgr_disassemble_instruction)>(__func__);
-  return function(disassembly_info, address, user_data, size);
+  return comgr().disassemble_instruction(disassembly_info, address, user_data, size);
 }

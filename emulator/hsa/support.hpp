@@ -49,6 +49,10 @@ inline void complain(const std::string& message) {
   std::fprintf(stderr, "lockstep emulator: %s\n", message.c_str());
 }
 
+// A worker must not be the first to need it: the program may be in dlclose, which holds the loader's lock, waiting for
+// it.
+void load_comgr();
+
 [[noreturn]] inline void give_up(const std::string& message) {
   complain(message);
   std::_Exit(EXIT_FAILURE);

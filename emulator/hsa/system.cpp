@@ -9,6 +9,7 @@ hsa_status_t hsa_init() {
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
     give_up("it needs a processor with AVX2 and FMA, and this one lacks them");
   agents();
+  load_comgr();
   return HSA_STATUS_SUCCESS;
 }
 

@@ -3,9 +3,14 @@
 #include <cuda_fp16.h>
 #include <doctest/doctest.h>
 
+#include <complex>
 #include <cstdarg>
+#include <string_view>
 
 #include "../support/managed_vector.hpp"
+
+// The device's library has a helper of this name.
+__device__ __noinline__ unsigned thread_number() { return 64; }
 
 namespace {
 
@@ -39,6 +44,47 @@ __global__ void add_any(double* out) { *out = total(4, 1, 0.5, 20, 0.25F); }
 __device__ __noinline__ const dim3& shape() { return blockDim; }
 
 __global__ void read_through_reference(unsigned* out) { out[threadIdx.x] = shape().x; }
+
+__managed__ int unknown_to_host = 3;
+
+__global__ void use_names(int* out, const char* text) {
+  *out = thread_number() + unknown_to_host + std::string_view(text).find('c') + __builtin_powi(10.0, out[1]);
+}
+
+template <class Real>
+__host__ __device__ void complex_functions(std::complex<Real> z, std::complex<Real> w, std::complex<Real>* out) {
+  for (const std::complex<Real> value :
+       {z * w,  z / w,   w / z,   {abs(z), arg(z)}, exp(z),  log(z),  sqrt(z), pow(z, w), proj(z),  sin(z),  cos(z),
+        tan(z), sinh(z), cosh(z), tanh(z),          asin(z), acos(z), atan(z), asinh(z),  acosh(z), atanh(z)})
+    *out++ = value;
+}
+
+template <class Real>
+__global__ void complex_kernel(std::complex<Real> z, std::complex<Real> w, std::complex<Real>* out) {
+  complex_functions(z, w, out);
+}
+
+__device__ __noinline__ void wait_in_call() { __syncthreads(); }
+
+__global__ void read_after_call(int* __restrict__ word, int* __restrict__ out) {
+  const int before = *word;
+  wait_in_call();
+  if (threadIdx.x == 64) word[threadIdx.x - 64] = 7;
+  wait_in_call();
+  out[threadIdx.x] = before + *word;
+}
+
+__global__ void write_and_leave(int* out, unsigned leaving) {
+  __shared__ int written[64];
+  written[threadIdx.x] = 0;
+  __syncthreads();
+  if (threadIdx.x / 32 == leaving) {
+    written[threadIdx.x] = threadIdx.x + 100;
+    return;
+  }
+  __syncthreads();
+  out[threadIdx.x % 32] = written[threadIdx.x ^ 32];
+}
 
 // The two warps of a wavefront wait at different barriers.
 __global__ void specialised_warps(int* out) {
@@ -181,4 +227,45 @@ TEST_CASE("a difference of bytes, a chain of carries and a product of -0 are rig
   patterns<<<1, 1>>>(in.data(), out.data(), reals.data());
   finish();
   CHECK(out == ManagedVector<unsigned>{0xd0, 0, 1, 0x8000});
+}
+
+TEST_CASE("a program keeps its own names, and has the host's library") {
+  ManagedVector<int> out{0, 3};
+  const ManagedVector<char> text{'a', 'b', 'c', 0};
+  use_names<<<1, 1>>>(out.data(), text.data());
+  finish();
+  CHECK(out[0] == 64 + 3 + 2 + 1000);
+}
+
+TEST_CASE_TEMPLATE("std::complex gives the host's values, on both sides of each cut", Real, float, double) {
+  using Complex = std::complex<Real>;
+  constexpr int count = 21;
+  ManagedVector<Complex> out(count);
+  Complex expected[count];
+  for (const Complex z :
+       {Complex(0.3, 0.4), {-2, 1.5}, {3, -0.25}, {-0.5, -7}, {-4, 0.0}, {-4, -0.0}, {0.0, 2}, {-0.0, 2}}) {
+    complex_kernel<Real><<<1, 1>>>(z, {1.5, -2}, out.data());
+    finish();
+    complex_functions<Real>(z, {1.5, -2}, expected);
+    for (int i = 0; i < count; ++i) {
+      INFO("function ", i, " of ", z.real(), ", ", z.imag());
+      CHECK(abs(out[i] - expected[i]) <= 16 * std::numeric_limits<Real>::epsilon() * abs(expected[i]));
+    }
+  }
+}
+
+TEST_CASE("a barrier in a call orders accesses through a __restrict__ pointer") {
+  ManagedVector<int> word(1), out(128);
+  read_after_call<<<1, 128>>>(word.data(), out.data());
+  finish();
+  CHECK(out == ManagedVector<int>(128, 7));
+}
+
+TEST_CASE("a barrier waits for threads that write and then end") {
+  ManagedVector<int> out(32);
+  for (const unsigned leaving : {0, 1}) {
+    write_and_leave<<<1, 64>>>(out.data(), leaving);
+    finish();
+    CHECK(out[5] == 105 + 32 * leaving);
+  }
 }

@@ -15,6 +15,50 @@ printf '%s\n' '#include <cuda_runtime.h>' '#include <hip/hip_runtime.h>' '#inclu
 succeeds "$compiler" -c both.cu
 says "by ROCm"
 
+printf '%s\n' '#ifdef __HIP_PLATFORM_AMD__' '#include <hip/hip_runtime.h>' '#endif' '#include "which.cu"' >guarded.cu
+succeeds "$compiler" -c guarded.cu
+says "by ROCm"
+
+# A launch reaches the kernels of the other compiler's files.
+cat >kernels.cu <<'END'
+#include <cstdio>
+struct Large { int numbers[9]; };
+namespace show {
+template <class T> __global__ void show(T x, Large y) { printf("<%d %d %u>", x, y.numbers[8], gridDim.y); }
+template __global__ void show(int, Large);
+}
+extern "C" __global__ void plain() { printf("<plain>\n"); }
+END
+cat >launches.cu <<'END'
+struct Large { int numbers[9]; };
+namespace show { template <class T> __global__ void show(T, Large); }
+extern "C" __global__ void plain();
+int main() {
+  show::show<<<dim3(1, 2), 1>>>(5, Large{{0, 0, 0, 0, 0, 0, 0, 0, 7}});
+  plain<<<1, 1>>>();
+  return cudaGetLastError() + cudaDeviceSynchronize();
+}
+END
+for name in kernels launches; do
+  succeeds "$compiler" -c $name.cu -o own_$name.o
+  succeeds "$compiler" -c $name.cu -o rocm_$name.o --rocm-compiler
+done
+for pair in own:own own:rocm rocm:own; do
+  succeeds "$compiler" "${pair%:*}_kernels.o" "${pair#*:}_launches.o" -o mixed
+  succeeds ./mixed
+  says "<5 7 2><5 7 2><plain>"
+done
+
+cat >format.cu <<'END'
+#include <cstdio>
+template <class... Values> __device__ void say(const char* format, Values... values) { printf(format, values...); }
+__global__ void kernel(int n) { say("%% %*d %s ", n, 1, "text"), say("%.1f ", 0.5), printf(n > 1 ? "a %s" : "b %s", "end"); }
+int main() { kernel<<<1, 1>>>(3); return cudaDeviceSynchronize(); }
+END
+succeeds "$compiler" format.cu -o format
+succeeds ./format
+shows "%   1 text 0.5 a end"
+
 cat >turns.cu <<'END'
 __global__ void lock(int* word) { while (atomicExch(word, 1) != 0) {} *word = 0; }
 __global__ void branches(int* x) { *x = threadIdx.x % 2 ? __shfl_sync(~0U, *x, 0) : -__shfl_sync(~0U, 1, 1); }
@@ -56,6 +100,10 @@ stops "a kernel called 'on_host()', which only the host has" 'int on_host() { re
 __host__ __device__ int on_both(int n) { return n == 3 ? on_host() : 0; }
 __global__ void kernel(int n) { printf("%d", on_both(n)); }'
 
+stops "a kernel called 'pure(int)', which only the host has" '__attribute__((const, noinline)) int pure(int n) { return n; }
+__host__ __device__ int on_both(int n) { return pure(n); }
+__global__ void kernel(int n) { printf("%d", on_both(n)); }'
+
 # refuses TEXT SOURCE
 refuses() {
   echo "$2" >refused.cu
@@ -65,5 +113,21 @@ refuses() {
 refuses "device code uses 'elsewhere()', which it does not define" '__device__ void elsewhere(); __global__ void k() { elsewhere(); }'
 refuses "refused.cu:1: error: an atomic operation on 16 bytes is not offered" \
   '__global__ void k(int4* x) { *x = atomicCAS(x + 1, x[2], x[3]); }'
+refuses "refused.cu:1: error: local memory of a size that is no constant" \
+  '__global__ void k(int* x) { auto* y = (volatile int*)__builtin_alloca(*x); y[x[1]] = 1; *x = y[x[2]]; }'
 refuses "the address of the __managed__ variable 'x' is no constant" '__managed__ int x; int* p = &x;'
 refuses "'wgmma.fence.sync.aligned'" '__global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); }'
+
+# No fence empties the scalar cache, and the emulator has no caches, so this reads the machine code.
+cat >fence.cu <<'END'
+__global__ void last(int* __restrict__ data, unsigned* __restrict__ count, int* __restrict__ out) {
+  const int before = *data;
+  if (atomicInc(count, ~0U) == gridDim.x - 1) __threadfence(), *out = *data - before;
+}
+END
+succeeds "$compiler" -c fence.cu --offload-arch=gfx90a
+objcopy --dump-section .hip_fatbin=bundle fence.o
+tail -c +4097 bundle >code
+llvm=$(dirname "$(sed -n 's/^own_compiler=//p' "$(dirname "$compiler")/../lib/lockstep/toolchain.conf")")
+output=$("$llvm/llvm-objdump" -d code | sed -n '/buffer_wbinvl1_vol/,$p')
+says global_load_dword

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <new>
 
 #include "../runtime/kernels.hpp"
 
@@ -35,6 +36,14 @@ class LaunchConfiguration {
     return cudaLaunchKernel(stub, taken->grid_, taken->block_, arguments, taken->shared_bytes_, taken->stream_);
   }
 
+  // For a kernel that ROCm's compiler built.
+  static cudaError_t give_to_rocm() {
+    const LaunchConfiguration* taken = newest();
+    if (taken == nullptr) return refuse_call(cudaErrorMissingConfiguration);
+    newest() = taken->outer_;
+    return hip::begin_launch(taken->grid_, taken->block_, taken->shared_bytes_, taken->stream_);
+  }
+
  private:
   static LaunchConfiguration*& newest() {
     static __thread LaunchConfiguration* configuration = nullptr;
@@ -51,6 +60,22 @@ class LaunchConfiguration {
 // Each stub calls this.
 static void launch_kernel(const void* stub, void** arguments) LOCKSTEP_NAMED(launch) __attribute__((used, nodebug));
 static void launch_kernel(const void* stub, void** arguments) { LaunchConfiguration::launch(stub, arguments); }
+
+// See compiler/amdgpu/foreign_launches.cpp.
+int pop_configuration(dim3* grid, dim3* block, size_t* shared_bytes,
+                      cudaStream_t* stream) __asm__("__hipPopCallConfiguration");
+static cudaError_t give_launch() LOCKSTEP_NAMED(give_launch) __attribute__((used, nodebug));
+static cudaError_t give_launch() { return LaunchConfiguration::give_to_rocm(); }
+static void take_launch() LOCKSTEP_NAMED(take_launch) __attribute__((used, nodebug));
+static void take_launch() {
+  dim3 grid, block;
+  size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  pop_configuration(&grid, &block, &shared_bytes, &stream);
+  // The stub takes it at once.
+  alignas(LaunchConfiguration) static __thread char room[sizeof(LaunchConfiguration)];
+  new (room) LaunchConfiguration(grid, block, shared_bytes, stream);
+}
 #endif
 
 }  // namespace detail

@@ -5,13 +5,13 @@
 #include "places.hpp"
 #include "warps.hpp"
 
-inline void wait_for_block() {
+static void wait_for_block() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
-inline bool is_first_active_lane() {
+static bool is_first_active_lane() {
   return lockstep_lane() == static_cast<unsigned>(__builtin_ctzll(lockstep_active_lanes()));
 }
 
@@ -20,14 +20,14 @@ struct LockedBarriers {
   unsigned lock;
 };
 
-inline LockedBarriers& locked_barriers() {
+static LockedBarriers& locked_barriers() {
   LOCKSTEP_SHARED LockedBarriers state;
   return *cast<LockedBarriers*>(&state);
 }
 
 // The active lanes go one after another, so that none waits for a lock that its own wavefront holds.
 template <class Change>
-void change_barriers(Change change) {
+static void change_barriers(Change change) {
   LockedBarriers& state = locked_barriers();
   for (uint64_t rest = lockstep_active_lanes(); rest != 0; rest &= rest - 1) {
     if (lockstep_lane() == static_cast<unsigned>(__builtin_ctzll(rest))) {

@@ -13,6 +13,6 @@ using size_t = __SIZE_TYPE__;
 
 // Only a cast of C's kind changes a pointer's address space.
 template <class To, class From>
-To cast(From from) {
+static To cast(From from) {
   return (To)from;  // NOLINT(performance-no-int-to-ptr)
 }

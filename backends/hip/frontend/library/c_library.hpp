@@ -7,6 +7,7 @@ extern "C" {
 
 uint64_t __ockl_dm_alloc(uint64_t bytes);
 void __ockl_dm_dealloc(uint64_t address);
+uint64_t __ockl_printf_begin(uint64_t version);
 uint64_t __ockl_fprintf_stderr_begin();
 uint64_t __ockl_fprintf_append_string_n(uint64_t message, const char* text, uint64_t length, unsigned is_last);
 uint64_t __ockl_fprintf_append_args(uint64_t message, unsigned count, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
@@ -24,6 +25,16 @@ int memcmp(const void* first, const void* second, size_t bytes) {
     if (a[i] != b[i]) return a[i] - b[i];
   }
   return 0;
+}
+
+int strcmp(const char* first, const char* second) { return memcmp(first, second, strlen(first) + 1); }
+
+const void* memchr(const void* start, int byte, size_t bytes) {
+  const auto* at = static_cast<const unsigned char*>(start);
+  for (; bytes != 0; --bytes, ++at) {
+    if (*at == static_cast<unsigned char>(byte)) return at;
+  }
+  return nullptr;
 }
 
 void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
@@ -49,6 +60,31 @@ void lockstep_free(void* pointer) {
 
 static uint64_t append_text(uint64_t message, const char* text, bool is_last = false) {
   return __ockl_fprintf_append_string_n(message, text, strlen(text) + 1, is_last);
+}
+
+// Whether the format takes the argument of that index for a string.
+static bool is_string(const char* format, unsigned index) {
+  constexpr char conversions[] = "aAcdeEfFgGinopsuxX*";
+  for (bool is_open = false; *format != 0; ++format) {
+    if (*format == '%') {
+      is_open = !is_open;
+    } else if (is_open && memchr(conversions, *format, sizeof conversions) != nullptr) {
+      if (index-- == 0) break;
+      is_open = *format == '*';
+    }
+  }
+  return *format == 's';
+}
+
+__attribute__((noinline)) uint64_t lockstep_begin_printing(const char* format, unsigned arguments) {
+  return append_text(__ockl_printf_begin(0), format, arguments == 0);
+}
+
+__attribute__((noinline)) uint64_t lockstep_print_argument(uint64_t message, const char* format, unsigned index,
+                                                           uint64_t bits, unsigned arguments) {
+  const bool is_last = index + 1 == arguments;
+  if (is_string(format, index)) return append_text(message, bits != 0 ? cast<const char*>(bits) : "(null)", is_last);
+  return __ockl_fprintf_append_args(message, 1, bits, 0, 0, 0, 0, 0, 0, is_last);
 }
 
 [[noreturn]] __attribute__((noinline)) void lockstep_fail(const char* text) {

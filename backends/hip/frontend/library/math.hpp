@@ -109,7 +109,7 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 template <class Real>
-Real with_zero_as(Real value, Real sign) {
+static Real with_zero_as(Real value, Real sign) {
   return value == 0 ? __builtin_elementwise_copysign(value, sign) : value;
 }
 
@@ -166,6 +166,13 @@ double lockstep_from_long_double(__uint128_t bits) {
                       : significand << 1 == 0 ? __builtin_inf()
                                               : nan("");
   return (bits >> 79 & 1) != 0 ? -size : size;
+}
+
+// The passes have made a double of the long double.
+double nexttoward(double x, double y) { return nextafter(x, y); }
+float nexttowardf(float x, double y) {
+  return x == y || __builtin_isnan(y) ? static_cast<float>(y)
+                                      : nextafterf(x, x < y ? __builtin_inff() : -__builtin_inff());
 }
 
 __uint128_t lockstep_to_long_double(double x) {

@@ -4,7 +4,7 @@
 #include "basics.hpp"
 
 template <class T>
-T field_of(const LOCKSTEP_IN_CONSTANTS void* record, unsigned offset) {
+static T field_of(const LOCKSTEP_IN_CONSTANTS void* record, unsigned offset) {
   return *cast<const LOCKSTEP_IN_CONSTANTS T*>(cast<const LOCKSTEP_IN_CONSTANTS char*>(record) + offset);
 }
 
@@ -62,7 +62,7 @@ long lockstep_clock() { return static_cast<long>(__builtin_readcyclecounter()); 
 
 long long clock64() { return lockstep_clock(); }
 
-inline unsigned thread_number() {
+static unsigned thread_number() {
   return lockstep_thread_index(0) +
          lockstep_block_size(0) * (lockstep_thread_index(1) + lockstep_block_size(1) * lockstep_thread_index(2));
 }

@@ -11,14 +11,14 @@ struct Turn {
   unsigned is_stuck;  // And yet some wait.
 };
 
-inline uint64_t value_in_lane(uint64_t value, int lane) {
+static uint64_t value_in_lane(uint64_t value, int lane) {
   const uint32_t low = __builtin_amdgcn_readlane(static_cast<uint32_t>(value), lane);
   const uint32_t high = __builtin_amdgcn_readlane(static_cast<uint32_t>(value >> 32), lane);
   return static_cast<uint64_t>(high) << 32 | low;
 }
 
 // The waiting lanes whose mask names only lanes that wait with the same mask, or that have ended.
-inline uint64_t lanes_that_have_met(bool at_warp, uint64_t lanes, uint64_t alive) {
+static uint64_t lanes_that_have_met(bool at_warp, uint64_t lanes, uint64_t alive) {
   uint64_t met = 0;
   for (uint64_t rest = lockstep_lanes_where(at_warp); rest != 0;) {
     const uint64_t mask = value_in_lane(lanes, __builtin_ctzll(rest));
