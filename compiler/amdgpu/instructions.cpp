@@ -1,4 +1,6 @@
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/Support/KnownBits.h>
 
 #include "passes.hpp"
 
@@ -61,6 +63,16 @@ void add_carry_apart(Instruction& sum) {
   }
 }
 
+// LLVM 19 divides in fewer bits if the operands repeat their sign, even where it is an unsigned number's leading ones.
+void divide_whole(Instruction& division) {
+  const DataLayout& layout = data_layout(*division.getFunction());
+  if (division.getType()->getScalarSizeInBits() < 32) return;
+  for (Use& operand : division.operands()) {
+    if (ComputeNumSignBits(operand, layout) > 8 && !computeKnownBits(operand, layout).isNonNegative())
+      operand.set(hidden(operand, &division));
+  }
+}
+
 bool acquires_from_other_blocks(const Instruction& step) {
   const auto acquires = [&](AtomicOrdering order, SyncScope::ID scope) {
     return isAcquireOrStronger(order) &&
@@ -100,6 +112,8 @@ void choose_instructions(Function& function) {
     } else if (isa<WithOverflowInst>(step) || step->getOpcode() == Instruction::Add ||
                step->getOpcode() == Instruction::Sub) {
       add_carry_apart(*step);
+    } else if (step->getOpcode() == Instruction::UDiv || step->getOpcode() == Instruction::URem) {
+      divide_whole(*step);
     } else if (const auto* swap = dyn_cast<AtomicCmpXchgInst>(step);
                swap != nullptr && swap->getNewValOperand()->getType()->isIntegerTy(128)) {
       refuse(place_of(*step) + "error: an atomic operation on 16 bytes is not offered on the hip backend");

@@ -3,6 +3,7 @@
 #include <cuda_fp16.h>
 #include <doctest/doctest.h>
 
+#include <climits>
 #include <complex>
 #include <cstdarg>
 #include <string_view>
@@ -63,6 +64,17 @@ template <class Real>
 __global__ void complex_kernel(std::complex<Real> z, std::complex<Real> w, std::complex<Real>* out) {
   complex_functions(z, w, out);
 }
+
+// Each operand is extended from fewer bits.
+__host__ __device__ void divide(int a, int b, unsigned long long* out) {
+  const unsigned long long wide = a;
+  const unsigned word = static_cast<short>(a);
+  out[0] = wide / (static_cast<unsigned>(b) | 1), out[1] = wide % ((b & 0xfff) | 1);
+  out[2] = word / ((b & 0xfff) | 1), out[3] = word % (static_cast<short>(b) | 1);
+  out[4] = static_cast<long long>(a) / (b | 1), out[5] = (a >> 8) / (b >> 8 | 1);
+}
+
+__global__ void divide_kernel(int a, int b, unsigned long long* out) { divide(a, b, out); }
 
 __device__ __noinline__ void wait_in_call() { __syncthreads(); }
 
@@ -267,5 +279,17 @@ TEST_CASE("a barrier waits for threads that write and then end") {
     write_and_leave<<<1, 64>>>(out.data(), leaving);
     finish();
     CHECK(out[5] == 105 + 32 * leaving);
+  }
+}
+
+TEST_CASE("a division of extended numbers has all its bits") {
+  ManagedVector<unsigned long long> out(6), expected(6);
+  for (const int a : {-37, INT_MIN, INT_MAX, 5}) {
+    for (const int b : {3, -1, -100, 4095}) {
+      divide_kernel<<<1, 1>>>(a, b, out.data());
+      finish();
+      divide(a, b, expected.data());
+      for (int i = 0; i < 6; ++i) CHECK_MESSAGE(out[i] == expected[i], a, " and ", b, " in division ", i);
+    }
   }
 }
