@@ -1,3 +1,4 @@
+#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Support/KnownBits.h>
@@ -73,6 +74,22 @@ void divide_whole(Instruction& division) {
   }
 }
 
+// LLVM joins neighbouring loads by comparing their indices, and overlooks that they may count elements of two sizes.
+void index_by_bytes_where_types_differ(Function& function) {
+  MapVector<const Value*, SmallVector<GetElementPtrInst*>> by_object;
+  for (GetElementPtrInst* address : instructions_of<GetElementPtrInst>(function)) {
+    if (!address->hasAllConstantIndices()) by_object[getUnderlyingObject(address, 0)].push_back(address);
+  }
+  for (const auto& [object, addresses] : by_object) {
+    if (all_equal(map_range(addresses, [](const auto* address) { return address->getSourceElementType(); }))) continue;
+    for (GetElementPtrInst* address : addresses) {
+      IRBuilder<> builder(address);
+      Value* bytes = emitGEPOffset(&builder, data_layout(function), address);
+      replace(*address, builder.CreatePtrAdd(address->getPointerOperand(), bytes, "", address->getNoWrapFlags()));
+    }
+  }
+}
+
 bool acquires_from_other_blocks(const Instruction& step) {
   const auto acquires = [&](AtomicOrdering order, SyncScope::ID scope) {
     return isAcquireOrStronger(order) &&
@@ -96,6 +113,7 @@ void seem_to_write_after(Instruction& step) {
 }  // namespace
 
 void choose_instructions(Function& function) {
+  index_by_bytes_where_types_differ(function);
   for (Instruction* step : instructions_of(function)) {
     auto* call = dyn_cast<IntrinsicInst>(step);
     const Intrinsic::ID id = call != nullptr ? call->getIntrinsicID() : Intrinsic::not_intrinsic;

@@ -76,6 +76,11 @@ __host__ __device__ void divide(int a, int b, unsigned long long* out) {
 
 __global__ void divide_kernel(int a, int b, unsigned long long* out) { divide(a, b, out); }
 
+__global__ void read_as_two_types(const float* in, float* out) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i] + reinterpret_cast<const float4*>(in)[i].y;
+}
+
 __device__ __noinline__ void wait_in_call() { __syncthreads(); }
 
 __global__ void read_after_call(int* __restrict__ word, int* __restrict__ out) {
@@ -292,4 +297,12 @@ TEST_CASE("a division of extended numbers has all its bits") {
       for (int i = 0; i < 6; ++i) CHECK_MESSAGE(out[i] == expected[i], a, " and ", b, " in division ", i);
     }
   }
+}
+
+TEST_CASE("one index counts elements of two sizes") {
+  const ManagedVector<float> in{1, 2, 4, 8, 16, 32, 64, 128};
+  ManagedVector<float> out(2);
+  read_as_two_types<<<1, 2>>>(in.data(), out.data());
+  finish();
+  CHECK(out == ManagedVector<float>{1 + 2, 2 + 32});
 }
