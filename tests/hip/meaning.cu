@@ -77,8 +77,9 @@ __host__ __device__ void divide(int a, int b, unsigned long long* out) {
 __global__ void divide_kernel(int a, int b, unsigned long long* out) { divide(a, b, out); }
 
 __global__ void read_as_two_types(const float* in, float* out) {
-  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-  out[i] = in[i] + reinterpret_cast<const float4*>(in)[i].y;
+  const unsigned i = 2 * (blockIdx.x * blockDim.x + threadIdx.x);
+  const float4& quad = reinterpret_cast<const float4*>(in)[i];
+  out[i] = in[i + 1] + quad.x + quad.w;
 }
 
 __device__ __noinline__ void wait_in_call() { __syncthreads(); }
@@ -300,9 +301,9 @@ TEST_CASE("a division of extended numbers has all its bits") {
 }
 
 TEST_CASE("one index counts elements of two sizes") {
-  const ManagedVector<float> in{1, 2, 4, 8, 16, 32, 64, 128};
-  ManagedVector<float> out(2);
+  const ManagedVector<float> in{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048};
+  ManagedVector<float> out(3);
   read_as_two_types<<<1, 2>>>(in.data(), out.data());
   finish();
-  CHECK(out == ManagedVector<float>{1 + 2, 2 + 32});
+  CHECK(out == ManagedVector<float>{2 + 1 + 8, 0, 8 + 256 + 2048});
 }

@@ -27,7 +27,7 @@
     return result;                                                                         \
   }
 
-// ROCm's give zeros of the other sign, or NaN for an infinity.
+// ROCm's give zeros of the other sign, or NaN for an infinity. Its i1 takes no negative numbers.
 #define LOCKSTEP_WITH_CUDAS_EDGES(Real, f, type)                                                                  \
   extern "C" {                                                                                                    \
   Real __ocml_sinpi_##type(Real), __ocml_cospi_##type(Real), __ocml_ncdfinv_##type(Real), __ocml_i1_##type(Real), \
@@ -39,8 +39,8 @@
   void sincospi##f(Real x, Real* sine, Real* cosine) { *sine = sinpi##f(x), *cosine = cospi##f(x); }              \
   Real normcdfinv##f(Real x) { return with_zero_as<Real>(__ocml_ncdfinv_##type(x), 1); }                          \
   Real cyl_bessel_i1##f(Real x) {                                                                                 \
-    const Real value = __ocml_i1_##type(x);                                                                       \
-    return __builtin_isnan(value) ? x * __builtin_inff() : value;                                                 \
+    const Real value = __ocml_i1_##type(__builtin_fabs##f(x));                                                    \
+    return __builtin_isnan(value) ? x * __builtin_inff() : __builtin_copysign##f(value, x);                       \
   }
 
 // clang-format off
@@ -50,8 +50,8 @@
   LOCKSTEP_OF_TWO(hypot, Real, f, type) LOCKSTEP_OF_TWO(pow, Real, f, type)  \
   LOCKSTEP_OF_TWO(remainder, Real, f, type)                                                                            \
   LOCKSTEP_OF_CUDA(cyl_bessel_i0, i0, Real, f, type)                 \
-  LOCKSTEP_OF_CUDA(erfcinv, erfcinv, Real, f, type) LOCKSTEP_OF_CUDA(erfcx, erfcx, Real, f, type)                      \
-  LOCKSTEP_OF_CUDA(erfinv, erfinv, Real, f, type) LOCKSTEP_OF_CUDA(normcdf, ncdf, Real, f, type)                       \
+  LOCKSTEP_OF_CUDA(erfcinv, erfcinv, Real, f, type)                      \
+  LOCKSTEP_OF_CUDA(normcdf, ncdf, Real, f, type)                       \
   LOCKSTEP_OF_CUDA(rcbrt, rcbrt, Real, f, type)                   \
   LOCKSTEP_FROM_ROCM("C", int, ilogb##f, ilogb_##type, (Real x), (x))                                                  \
   LOCKSTEP_FROM_ROCM("C++", Real, rhypot##f, rhypot_##type, (Real x, Real y), (x, y))                                  \
@@ -104,7 +104,7 @@
   LOCKSTEP_OF_ONE(log1p, __VA_ARGS__) LOCKSTEP_OF_ONE(log2, __VA_ARGS__) LOCKSTEP_OF_ONE(logb, __VA_ARGS__)            \
   LOCKSTEP_OF_ONE(rsqrt, __VA_ARGS__) LOCKSTEP_OF_ONE(sin, __VA_ARGS__) LOCKSTEP_OF_ONE(sinh, __VA_ARGS__)             \
   LOCKSTEP_OF_ONE(tan, __VA_ARGS__) LOCKSTEP_OF_ONE(tanh, __VA_ARGS__)             \
-  LOCKSTEP_OF_ONE(tgamma, __VA_ARGS__) LOCKSTEP_OF_ONE(y0, __VA_ARGS__) LOCKSTEP_OF_ONE(y1, __VA_ARGS__)
+  LOCKSTEP_OF_ONE(y0, __VA_ARGS__) LOCKSTEP_OF_ONE(y1, __VA_ARGS__)
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -118,6 +118,21 @@ static double bessel_y(int order, double x);
 
 LOCKSTEP_MATH(float, f, f32)
 LOCKSTEP_MATH(double, , f64)
+
+// ROCm's own are not within CUDA's bounds for floats, nor is its erfcx for large doubles.
+LOCKSTEP_OF_ONE(tgamma, double, , f64)
+LOCKSTEP_OF_CUDA(erfinv, erfinv, double, , f64)
+LOCKSTEP_OF_CUDA(erfcx, erfcx, float, f, f32)
+extern "C" double __ocml_erfcx_f64(double);
+extern "C" float tgammaf(float x) { return static_cast<float>(__ocml_tgamma_f64(x)); }
+float erfinvf(float x) { return static_cast<float>(erfinv(x)); }
+
+double erfcx(double x) {
+  if (x < 8 || x > 1e9) return __ocml_erfcx_f64(x);
+  double fraction = x;
+  for (int k = 16; k > 0; --k) fraction = x + 0.5 * k / fraction;
+  return 0.564189583547756287 / fraction;  // That is 1 / sqrt(pi).
+}
 
 // From the orders 0 and 1.
 static double recur_upwards(int order, double x, double below, double at) {
