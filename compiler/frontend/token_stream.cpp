@@ -15,6 +15,13 @@ bool is_unroll_pragma(const Token& token) {
   return name->isStr("unroll") || name->isStr("nounroll");
 }
 
+// A GPU needs the loop unrolled to keep an array in registers. These are the forms that clang is sure to take.
+bool suits_clang(const Token& pragma, const Token& next) {
+  const ArrayRef<Token> count = static_cast<const PragmaLoopHintInfo*>(pragma.getAnnotationValue())->Toks;
+  return next.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do) &&
+         (count.empty() || (count.size() == 2 && count.front().is(tok::numeric_constant)));
+}
+
 // nvcc reads the preprocessor's output again, so a macro may expand to a line "#pragma unroll".
 void drop_expanded_unroll_pragmas(std::vector<Token>& tokens, const SourceManager& sources) {
   const auto is_word = [&](size_t i, StringRef word) {
@@ -82,9 +89,12 @@ TokenStream::TokenStream(Preprocessor& preprocessor, dialect::Repairs repairs)
 void TokenStream::read_all() {
   const SourceManager& sources = preprocessor_.getSourceManager();
   llvm::DenseMap<SourceLocation, unsigned> brackets;
-  Token token;
+  const bool is_for_gpu = preprocessor_.isMacroDefined("__LOCKSTEP_AMDGPU__");
+  Token token = {};
   do {
+    const Token previous = token;
     preprocessor_.Lex(token);
+    if (is_for_gpu && is_unroll_pragma(previous) && suits_clang(previous, token)) input_.push_back(previous);
     const bool follows_operand =
         !input_.empty() && input_.back().isOneOf(tok::identifier, tok::r_paren, tok::r_square, tok::string_literal);
     if (!is_unroll_pragma(token)) input_.push_back(token);

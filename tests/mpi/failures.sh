@@ -26,8 +26,14 @@ ends_with swallows 'but rank 1 is at the end of lockstep::mpi::run'
 await
 ends_with returns_256 'rank 1: ended with status 256'
 ends_with exits 'rank 1: exit was called'
-ends_with kernel_fails 'rank 1: .*scenarios.cu:[0-9]+: .*cudaError'
-ends_with last_kernel_fails 'rank 1: .*the work left on the device.*cudaError'
+if grep -q '^definition=__HIP_PLATFORM_AMD__' "$build/lib/lockstep/toolchain.conf"; then
+  # ROCm aborts the process of a kernel that traps.
+  ends_with kernel_fails 'rank 1 .*Aborted'
+  ends_with last_kernel_fails 'rank 1 .*Aborted'
+else
+  ends_with kernel_fails 'rank 1: .*scenarios.cu:[0-9]+: .*cudaError'
+  ends_with last_kernel_fails 'rank 1: .*the work left on the device.*cudaError'
+fi
 await
 ends_with launch_refused 'rank 1: .*an earlier launch or call failed'
 ends_with other_call 'is at a dot of 64-bit reals'

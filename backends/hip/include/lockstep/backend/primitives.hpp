@@ -11,8 +11,12 @@ namespace lockstep::detail::backend {
 
 using namespace plain;
 
-// Called between two looks at a signal. The GPU runs other wavefronts meanwhile of its own accord.
-__device__ __forceinline__ void wait_for_other_blocks() {}
+// Called between two looks at a signal. It tells Lockstep's compiler that the lanes need not take turns for that loop.
+__device__ __forceinline__ void wait_for_other_blocks() {
+#ifdef __LOCKSTEP_AMDGPU__
+  offer_core();
+#endif
+}
 
 // Where there are several GPUs, host memory is registered with all, and need not be released by the reset of one.
 #ifdef __HIP_PLATFORM_NVIDIA__
