@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <sstream>
 #include <thread>
@@ -183,7 +184,9 @@ TEST_CASE("a wrong peer is not timed, and does not spoil the others") {
   }
 }
 
-TEST_CASE("bench fails on a wrong peer, and keeps its progress out of the table") {
+// The command refuses an emulated device.
+TEST_CASE("bench fails on a wrong peer, and keeps its progress out of the table" *
+          doctest::skip(std::getenv("LOCKSTEP_TEST_IS_EMULATED") != nullptr)) {
   std::ostringstream out;
   std::ostringstream terminal;
   RunOptions options;
