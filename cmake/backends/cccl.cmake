@@ -5,6 +5,7 @@ set(LOCKSTEP_CCCL_PARTS thrust cub cuda nv)
 
 # Makes `folder` hold links to the copy in `copy`, and nothing else.
 function(lockstep_link_cccl folder copy)
+  file(REMOVE_RECURSE "${folder}")
   file(MAKE_DIRECTORY "${folder}")
   foreach(part IN LISTS LOCKSTEP_CCCL_PARTS)
     file(CREATE_LINK "${copy}/${part}" "${folder}/${part}" SYMBOLIC)
