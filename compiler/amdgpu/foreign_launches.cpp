@@ -13,7 +13,8 @@ constexpr const char* own_suffix = ".own";
 std::string name_of_rocms_stub(const Function& kernel) {
   const std::string symbol = kernel.getName().str();
   const std::string name = kernel.getFnAttribute(marks::identifier).getValueAsString().str();
-  const std::string prefixed = "__device_stub__" + name, mangled = std::to_string(name.size()) + name;
+  const std::string mangled = std::to_string(name.size()) + name;
+  std::string prefixed = "__device_stub__" + name;
   // A namespace may have the kernel's name too.
   for (size_t at = 0; (at = symbol.find(mangled, at)) != std::string::npos; ++at) {
     std::string changed = std::string(symbol).replace(at, mangled.size(), std::to_string(prefixed.size()) + prefixed);
