@@ -17,12 +17,13 @@ Function* load(const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
-#define LOCKSTEP_LOADED(name) decltype(amd_comgr_##name)* name = load<decltype(amd_comgr_##name)>("amd_comgr_" #name)
-
 struct Comgr {
-  LOCKSTEP_LOADED(create_disassembly_info);
-  LOCKSTEP_LOADED(destroy_disassembly_info);
-  LOCKSTEP_LOADED(disassemble_instruction);
+  decltype(&amd_comgr_create_disassembly_info) create_disassembly_info =
+      load<decltype(amd_comgr_create_disassembly_info)>("amd_comgr_create_disassembly_info");
+  decltype(&amd_comgr_destroy_disassembly_info) destroy_disassembly_info =
+      load<decltype(amd_comgr_destroy_disassembly_info)>("amd_comgr_destroy_disassembly_info");
+  decltype(&amd_comgr_disassemble_instruction) disassemble_instruction =
+      load<decltype(amd_comgr_disassemble_instruction)>("amd_comgr_disassemble_instruction");
 };
 
 const Comgr& comgr() {
