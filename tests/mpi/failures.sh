@@ -28,8 +28,10 @@ ends_with returns_256 'rank 1: ended with status 256'
 ends_with exits 'rank 1: exit was called'
 if grep -q '^definition=__HIP_PLATFORM_AMD__' "$build/lib/lockstep/toolchain.conf"; then
   # ROCm aborts the process of a kernel that traps.
-  ends_with kernel_fails 'rank 1 .*Aborted'
-  ends_with last_kernel_fails 'rank 1 .*Aborted'
+  for scenario in kernel_fails last_kernel_fails; do
+    if output=$(ranks 3 "$scenarios" $scenario 2>&1); then fail "the job should have failed"; fi
+    shows 'rank 1 .*Aborted'
+  done
 else
   ends_with kernel_fails 'rank 1: .*scenarios.cu:[0-9]+: .*cudaError'
   ends_with last_kernel_fails 'rank 1: .*the work left on the device.*cudaError'
