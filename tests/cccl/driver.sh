@@ -73,7 +73,7 @@ says "thrust/absent.h"
 if [[ $version != [12].* && $version != 3.0 ]]; then
   printf '#include <cuda/stream_ref>\nvoid finish(cuda::stream_ref stream) { stream.sync(); }\n' >stream.cu
   fails "$compiler" "${flags[@]}" -c stream.cu
-  says "the driver API is not offered on the omp backend"
+  says "the driver API is not offered on this backend"
 fi
 
 # An install that was built with no copy.
