@@ -9,8 +9,10 @@ add_library(lockstep_amdgpu MODULE
   layouts.cpp
   link.cpp
   long_doubles.cpp
+  missed_meetings.cpp
+  plain_calls.cpp
   plugin.cpp
-  split_meetings.cpp
+  recursion.cpp
   support.cpp
   tiles.cpp
   turns.cpp

@@ -43,7 +43,11 @@ SyncScope::ID sync_scope(LLVMContext& context, ptx::Scope scope);
 // A barrier that counts votes costs three. This lets lower_calls see where PTX does not read the count.
 void expose_unread_votes(Module& device);
 
-// Finds the functions in which lanes of one wavefront may wait for each other. Each gets its calls inlined, and its
+// Removes aliases, exceptions and variable arguments, but for printf's.
+void make_calls_plain(Module& device);
+inline constexpr StringLiteral printf_name = "lockstep_printf";
+
+// Finds the kernels in which lanes of one wavefront may wait for each other. Each gets its calls inlined, and its
 // waits held back from the optimiser for take_turns.
 void hold_waits(Module& device, bool explains);
 inline constexpr StringLiteral held_suffix = ".held";
@@ -51,10 +55,12 @@ inline constexpr StringLiteral held_waits = "lockstep-held-waits";
 // More of their attributes: threads may wait at different barriers at once, or at different warp operations.
 inline constexpr StringLiteral split_barriers = "lockstep-split-barriers", split_meetings = "lockstep-split-meetings";
 
-// Where a warp operation lies in a function that cannot be inlined, its lanes cannot meet those in another branch.
-// This makes the launch fail if they would have to, and tells whether it has added a test. The function's calls must
-// have been inlined.
-bool check_split_meetings(Function& function, simd::Inliner& inliner);
+// Moves into a flattened kernel the chosen functions that it still calls, which are recursive or very large. They keep
+// their variables on a stack of the kernel's. Gives the functions that it has moved.
+SmallVector<Function*> absorb_calls(Function& flat, simd::Inliner& inliner, function_ref<bool(Function&)> is_chosen);
+
+// Makes the launch fail if lanes that a warp operation named, and that were not there, come to another one.
+void check_for_missed_meetings(Function& flat);
 
 // The calls of compiler/tile_calls.hpp. The first puts a meeting of the warp before each.
 void meet_before_tile_calls(Module& device);
@@ -66,7 +72,7 @@ void narrow_long_doubles(Module& device);
 // Spells out in bytes what the GPU would lay out otherwise than the host.
 void fix_layouts(Module& device);
 
-// printf, variable arguments, arguments in memory, and the math intrinsics that the GPU has no instruction for.
+// printf, arguments in memory, and the math intrinsics that the GPU has no instruction for.
 void lower_calls(Module& device);
 
 // threadIdx and its kin.
@@ -83,7 +89,7 @@ void link_device(Module& object, std::unique_ptr<Module> device, ArrayRef<std::s
 
 // These run once the code has been inlined and simplified.
 
-// Makes the lanes of a function with held waits take turns.
+// Makes the lanes of a kernel with held waits take turns.
 void take_turns(Function& function);
 
 // Makes a loop of a float atomicAdd in global memory, which flushes subnormals as an H100's does.

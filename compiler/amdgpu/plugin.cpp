@@ -69,6 +69,7 @@ void compile_device(Module& object) {
   run_constructors(*device);
   scope_atomics(*device);
   expose_unread_votes(*device);
+  make_calls_plain(*device);
   for (Function& function : *device) {
     if (!function.isDeclaration()) simd::promote_variables(function);
   }

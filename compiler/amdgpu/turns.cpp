@@ -217,10 +217,8 @@ class Turns {
   }
 
   void end_lanes_at_returns() {
-    if (!function_.getReturnType()->isVoidTy()) returned_ = variable(PoisonValue::get(function_.getReturnType()));
     for (ReturnInst* end : instructions_of<ReturnInst>(function_)) {
       builder_.SetInsertPoint(end);
-      if (returned_ != nullptr) builder_.CreateStore(end->getReturnValue(), returned_);
       forget_slots();
       builder_.CreateStore(builder_.getTrue(), has_ended_);
       builder_.CreateBr(settle_);
@@ -279,7 +277,7 @@ class Turns {
     once->replaceOperandWith(0, once);
     builder_.CreateCondBr(flag(2), done, round_)->setMetadata(LLVMContext::MD_loop, once);
     builder_.SetInsertPoint(done);
-    Instruction* end = returned_ != nullptr ? builder_.CreateRet(read(returned_)) : builder_.CreateRetVoid();
+    Instruction* end = builder_.CreateRetVoid();
     builder_.SetInsertPoint(SplitBlockAndInsertIfThen(is_stuck, end, true));
     report_stuck_lane();
     return turn;
@@ -318,7 +316,7 @@ class Turns {
 
   // A lane's state: the cut at which it stands, what it waits for, and that operation's operands.
   AllocaInst *place_ = nullptr, *has_ended_ = nullptr, *at_barrier_ = nullptr, *at_warp_ = nullptr, *is_vote_ = nullptr;
-  AllocaInst *lanes_ = nullptr, *value_ = nullptr, *source_ = nullptr, *result_ = nullptr, *returned_ = nullptr;
+  AllocaInst *lanes_ = nullptr, *value_ = nullptr, *source_ = nullptr, *result_ = nullptr;
 };
 
 }  // namespace

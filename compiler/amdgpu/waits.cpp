@@ -1,6 +1,7 @@
 // A wavefront has one program counter. Lanes that leave a loop stand still until all have left it, and the two sides of
 // a branch run one after the other. The SIMD engine's analyses tell which kernels would hang or go wrong for that.
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
@@ -22,15 +23,19 @@ bool is_wait(const Instruction& step) {
   return simd::waits_for_lanes(step) || is_contained({Primitive::barrier, Primitive::yield}, primitive_of(step));
 }
 
-// Most kernels are spared the analyses.
-bool may_wait(Function& function) {
-  return any_of(reachable_from(function), [](const Function* callee) {
-    return any_of(instructions(*callee), [](const Instruction& step) {
-      const auto* call = dyn_cast<CallBase>(&step);
-      return is_wait(step) || step.isAtomic() || step.isVolatile() || (call != nullptr && call->isInlineAsm());
-    });
-  });
+bool may_watch_or_wait(const Instruction& step) {
+  const auto* call = dyn_cast<CallBase>(&step);
+  return is_wait(step) || isa<FenceInst>(step) || (call != nullptr && call->isInlineAsm()) ||
+         ((step.isAtomic() || step.isVolatile()) && !step.use_empty());
 }
+
+bool reaches(Function& function, function_ref<bool(const Instruction&)> is_sought) {
+  return any_of(reachable_from(function),
+                [&](const Function* callee) { return any_of(instructions(*callee), is_sought); });
+}
+
+// Most kernels are spared the analyses.
+bool may_wait(Function& function) { return reaches(function, may_watch_or_wait); }
 
 // The program's device code is all here, so a pointer can only lead to a function of its type whose address is taken.
 // Each of those that may wait gets a direct call, which can be inlined.
@@ -91,9 +96,27 @@ bool may_write_and_leave(Function& thread, const simd::Shapes& shapes) {
   });
 }
 
-// Gives `flat` the attributes for what it finds.
-void look_for_splits(Function& flat) {
-  if (none_of(instructions(flat), is_wait)) return;
+// Whether some lanes of a warp may pass a warp operation by, and come to another.
+bool may_skip_operation(const simd::Shapes& shapes) {
+  Function& thread = shapes.structure().function();
+  const simd::Blocks past_all = simd::blocks_that_cannot_reach(thread, simd::waits_for_lanes);
+  const PostDominatorTree post_dominators(thread);
+  return any_of(instructions_of<BranchInst>(thread), [&](BranchInst* branch) {
+    if (branch->isUnconditional() || shapes[branch->getCondition()].is_uniform() ||
+        any_of(successors(branch), [&](const BasicBlock* next) { return past_all.contains(next); }))
+      return false;
+    df_iterator_default_set<BasicBlock*> seen;
+    seen.insert(post_dominators[branch->getParent()]->getIDom()->getBlock());
+    return any_of(successors(branch), [&](BasicBlock* next) {
+      return any_of(depth_first_ext(next, seen),
+                    [](BasicBlock* block) { return any_of(*block, simd::waits_for_lanes); });
+    });
+  });
+}
+
+// Gives `flat` the attributes for what it finds. Tells whether its masks may show a split meeting only as it runs.
+bool look_for_splits(Function& flat) {
+  if (none_of(instructions(flat), is_wait)) return false;
   Function* thread = simd::bind_builtins(flat);
   // Where lanes wait in loops is known already, and Regions would take time over it.
   for (Instruction* step : instructions_of(*thread)) {
@@ -107,10 +130,12 @@ void look_for_splits(Function& flat) {
   meaning::trust_indices(*thread);
   simd::canonicalise_flow(*thread);
   constexpr simd::Layout warp{32, 1, simd::Fit::aligned};
+  bool may_skip = false;
   {
     const simd::Structure structure(*thread);
     const simd::Shapes shapes(structure, warp);
     if (simd::find_split_warp_operation(shapes)) flat.addFnAttr(split_meetings);
+    may_skip = may_skip_operation(shapes);
     if (may_write_and_leave(*thread, shapes)) flat.addFnAttr(split_barriers);
   }
   if (count_if(instructions(*thread), simd::is_barrier) > 1) {
@@ -118,6 +143,7 @@ void look_for_splits(Function& flat) {
     if (!simd::RegionShapes(regions, warp).are_in_step()) flat.addFnAttr(split_barriers);
   }
   thread->eraseFromParent();
+  return may_skip;
 }
 
 // The optimiser knows nothing of a function that is only declared, and so leaves its calls where they are.
@@ -127,22 +153,32 @@ void hold(CallInst& call) {
       call.getModule()->getOrInsertFunction((primitive.getName() + held_suffix).str(), primitive.getFunctionType()));
 }
 
-// A copy of the function to take its place, or null if it runs as it is.
-Function* with_held_waits(Function& function, simd::Inliner& inliner) {
+// A copy of the kernel to take its place, or null if it runs as it is.
+Function* with_held_waits(Function& kernel, simd::Inliner& inliner) {
   ValueToValueMapTy map;
-  Function* flat = CloneFunction(&inliner.flatten(function), map);
+  Function* flat = CloneFunction(&inliner.flatten(kernel), map);
+  const auto is_chosen = [](Function& callee) { return !simd::is_for_one_lane(&callee) && may_wait(callee); };
+  // Lanes may come to one wait at different depths.
+  for (Function* callee : absorb_calls(*flat, inliner, is_chosen)) {
+    if (reaches(*callee, simd::waits_for_lanes)) flat->addFnAttr(split_meetings);
+    if (reaches(*callee, simd::is_barrier)) flat->addFnAttr(split_barriers);
+  }
   simd::canonicalise_flow(*flat);
   simd::yield_in_spin_loops(*flat);
   drop_yields_to_other_blocks(*flat);
-  if (function.hasFnAttribute(marks::kernel)) look_for_splits(*flat);
+  const bool may_skip = look_for_splits(*flat);
   const bool takes_turns = simd::calls(*flat, Primitive::yield) || flat->hasFnAttribute(split_meetings) ||
                            flat->hasFnAttribute(split_barriers);
-  const bool is_checked = check_split_meetings(*flat, inliner);
-  if (!takes_turns && !is_checked) {
+  if (!takes_turns && !may_skip) {
     flat->eraseFromParent();
     return nullptr;
   }
-  if (!takes_turns) return flat;
+  // A check costs less than turns do, and most masks name only the lanes that are there.
+  if (!takes_turns) {
+    check_for_missed_meetings(*flat);
+    return flat;
+  }
+  if (may_skip) flat->addFnAttr(split_meetings);
   for (CallInst* call : instructions_of<CallInst>(*flat)) {
     if (is_wait(*call)) hold(*call);
   }
@@ -178,22 +214,15 @@ void expose_unread_votes(Module& device) {
 
 void hold_waits(Module& device, bool explains) {
   name_callees_that_wait(device);
-  SetVector<Function*> whole;
+  SmallVector<Function*> kernels;
   for (Function& function : device) {
-    if (!function.isDeclaration() && (function.hasFnAttribute(marks::kernel) || function.hasAddressTaken()))
-      whole.insert(&function);
+    if (function.hasFnAttribute(marks::kernel) && may_wait(function)) kernels.push_back(&function);
   }
   SmallVector<std::pair<Function*, Function*>> replacements;
   {
     simd::Inliner inliner;
-    for (size_t i = 0; i < whole.size(); ++i) {
-      Function& function = *whole[i];
-      if (!may_wait(function)) continue;
-      if (Function* flat = with_held_waits(function, inliner)) replacements.emplace_back(&function, flat);
-      for (const CallBase* call : instructions_of<CallBase>(inliner.flatten(function))) {
-        Function* callee = call->getCalledFunction();
-        if (callee != nullptr && !callee->isDeclaration()) whole.insert(callee);
-      }
+    for (Function* kernel : kernels) {
+      if (Function* flat = with_held_waits(*kernel, inliner)) replacements.emplace_back(kernel, flat);
     }
   }
   for (const auto& [function, flat] : replacements) {

@@ -1,7 +1,7 @@
 # Plain CUDA programs. Each .expected file is what its program printed on an H100, built with `nvcc -O2`.
 
 string(JOIN "|" beyond_rocm counting_lock device_special_values edge_values float_casts forward_progress inline_ptx integer_edges
-       scheduling tensor_cores two_sides waiting_loops)
+       scheduling tensor_cores two_sides waiting_in_recursion waiting_loops)
 
 file(GLOB recordings CONFIGURE_DEPENDS *.expected)
 foreach(recording IN LISTS recordings)
@@ -33,7 +33,7 @@ endif()
 if(BACKEND STREQUAL "omp")
   # These hold the two engines to the same answers, where the language or a GPU's scheduling leaves room.
   foreach(name counting_lock edge_values float_casts forward_progress inline_ptx integer_edges tensor_cores
-               two_sides waiting_loops)
+               two_sides waiting_in_recursion waiting_loops)
     lockstep_add_test_program(case_${name}_on_fibers ${name}.cu)
     target_compile_options(case_${name}_on_fibers PRIVATE --engine=fibers -w)
     lockstep_add_output_test(case_${name}_on_fibers TARGET case_${name}_on_fibers EXPECTED ${name}.expected)

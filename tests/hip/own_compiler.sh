@@ -86,12 +86,42 @@ stops() {
   if output=$(./stops 2>&1); then fail "the program should have stopped"; fi
   says "$1"
 }
-stops "stops.cu:3: a warp operation names lanes that have taken another branch" '__device__ int deep(int n) {
-  if (n > 0) return deep(n - 1) * deep(n / 2) + 1;
-  if (threadIdx.x % 2 == 0) return __shfl_sync(~0U, n, 0) + 1; else return 2 * __shfl_sync(~0U, n + 1, 1);
+missed="a warp operation's mask names threads that go to another one instead"
+for last in '' 'if (!is_odd)'; do
+  stops "$missed" "__device__ unsigned all = ~0U, result;
+__global__ void kernel(int n) {
+  const bool is_odd = threadIdx.x % 2;
+  if (is_odd) result = __shfl_sync(all, n, 0);
+  atomicAdd(&result, 1);
+  $last result = __shfl_sync(all, n + 1, 1);
+}"
+  says stops.cu:
+done
+stops "the recursion of 'deep(int)' needs more than 16 KiB of stack" '__device__ int deep(int n) {
+  if (n == 0) return __syncthreads_count(1);
+  const int below = deep(n - 1);
+  if (threadIdx.x < 32) __syncthreads(); else __syncthreads_or(below);
+  return below * n + deep(0);
 }
 __device__ int result;
-__global__ void kernel(int n) { result = deep(n); }'
+__global__ void kernel(int n) { result = deep(n * 10000); }'
+(($(grep -c 'the recursion' <<<"$output") == 1)) || fail "a wavefront should say so once"
+
+# A mask that is not known in advance, and names only the lanes that come, is no error.
+cat >partial.cu <<'END'
+__device__ unsigned odd = 0xaaaaaaaa, all = ~0U;
+__global__ void kernel() {
+  int x = threadIdx.x;
+  if (threadIdx.x % 2) x = __shfl_sync(odd, x, 5);
+  x = __shfl_xor_sync(all, x, 1);
+  if (threadIdx.x < 2) printf("<%d>", x);
+}
+int main() { kernel<<<1, 32>>>(); return cudaDeviceSynchronize(); }
+END
+succeeds "$compiler" partial.cu -o partial
+succeeds ./partial
+says "<5><0>"
+
 stops "stops.cu:2: a warp operation waits for lanes that will never come" '__global__ void kernel(int n) {
   if (threadIdx.x % 2 == 0) __syncwarp(); else __syncthreads();
   __syncwarp();

@@ -1,6 +1,7 @@
 // The parts of the C and C++ libraries that kernels may use, and the ways in which a kernel fails.
 #pragma once
 
+#include "barriers.hpp"
 #include "places.hpp"
 
 extern "C" {
@@ -88,7 +89,9 @@ __attribute__((noinline)) uint64_t lockstep_print_argument(uint64_t message, con
 }
 
 [[noreturn]] __attribute__((noinline)) void lockstep_fail(const char* text) {
-  append_text(append_text(__ockl_fprintf_stderr_begin(), "lockstep: %s.\n"), text, true);
+  if (is_first_active_lane()) append_text(append_text(__ockl_fprintf_stderr_begin(), "lockstep: %s.\n"), text, true);
+  // The lanes come together here, so that none traps before the text is out.
+  __builtin_amdgcn_wave_barrier();
   __builtin_trap();
 }
 

@@ -1,4 +1,4 @@
-// The step between two rounds of a kernel whose lanes take turns. See compiler/amdgpu/turns.cpp.
+// Finds out which lanes have met, for turns.cpp and missed_meetings.cpp in compiler/amdgpu.
 #pragma once
 
 #include "barriers.hpp"
@@ -27,6 +27,17 @@ static uint64_t lanes_that_have_met(bool at_warp, uint64_t lanes, uint64_t alive
     rest &= ~group;
   }
   return met;
+}
+
+// Whether two lanes have each been missing from a warp operation of the other's. All lanes call it as the kernel ends.
+extern "C" bool lockstep_have_missed_each_other(uint64_t missed) {
+  const uint64_t own = uint64_t{1} << lockstep_lane();
+  bool has_missed = false;
+  for (uint64_t rest = lockstep_lanes_where(missed != 0); rest != 0; rest &= rest - 1) {
+    const int other = __builtin_ctzll(rest);
+    has_missed |= (value_in_lane(missed, other) & own) != 0 && (missed >> other & 1) != 0;
+  }
+  return has_missed;
 }
 
 // All lanes call it, even those that have ended. A barrier's vote and a warp operation's operand are both in `value`.
