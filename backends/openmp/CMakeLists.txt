@@ -3,6 +3,9 @@ add_library(lockstep_runtime SHARED
   ../common/runtime/arrays.cpp
   ../common/runtime/box_copies.cpp
   ../common/runtime/copies.cpp
+  ../common/runtime/memory.cpp
+  ../common/runtime/settings.cpp
+  ../common/runtime/symbol_copies.cpp
   ../common/runtime/textures.cpp
   fibers/block.cpp
   fibers/engine.cpp
@@ -60,7 +63,7 @@ target_link_options(lockstep_runtime PRIVATE LINKER:-z,nodelete LINKER:-Bsymboli
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # The version that it reports depends on CCCL's.
-set_source_files_properties(runtime/device.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/lib/lockstep/cccl")
+set_source_files_properties(../common/runtime/settings.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/lib/lockstep/cccl")
 
 # Only this file uses OpenMP, so users' code is never compiled with it unasked. Its target region is for the host alone.
 separate_arguments(openmp_flags UNIX_COMMAND "${OpenMP_CXX_FLAGS}")

@@ -42,18 +42,10 @@ typedef struct dim3 {
   LOCKSTEP_VECTOR(name##3, sizeof(T), T x; T y; T z, (T x, T y, T z), x, y, z) \
   LOCKSTEP_VECTOR(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, T x; T y; T z; T w, (T x, T y, T z, T w), x, y, z, w)
 
-LOCKSTEP_VECTORS(char, signed char)
-LOCKSTEP_VECTORS(uchar, unsigned char)
-LOCKSTEP_VECTORS(short, short)
-LOCKSTEP_VECTORS(ushort, unsigned short)
-LOCKSTEP_VECTORS(int, int)
-LOCKSTEP_VECTORS(uint, unsigned)
-LOCKSTEP_VECTORS(float, float)
-LOCKSTEP_VECTORS(long, long)
-LOCKSTEP_VECTORS(ulong, unsigned long)
-LOCKSTEP_VECTORS(longlong, long long)
-LOCKSTEP_VECTORS(ulonglong, unsigned long long)
-LOCKSTEP_VECTORS(double, double)
+#define LOCKSTEP_WIDE_VECTORS LOCKSTEP_VECTORS
 
+#include "../device/vector_types.def"
+
+#undef LOCKSTEP_WIDE_VECTORS
 #undef LOCKSTEP_VECTORS
 #undef LOCKSTEP_VECTOR

@@ -27,18 +27,7 @@
   LOCKSTEP_VECTOR4(name##4_16a, Scalar, 16) \
   LOCKSTEP_VECTOR4(name##4_32a, Scalar, 32)
 
-LOCKSTEP_VECTORS(char, signed char)
-LOCKSTEP_VECTORS(uchar, unsigned char)
-LOCKSTEP_VECTORS(short, short)
-LOCKSTEP_VECTORS(ushort, unsigned short)
-LOCKSTEP_VECTORS(int, int)
-LOCKSTEP_VECTORS(uint, unsigned)
-LOCKSTEP_VECTORS(float, float)
-LOCKSTEP_WIDE_VECTORS(long, long)
-LOCKSTEP_WIDE_VECTORS(ulong, unsigned long)
-LOCKSTEP_WIDE_VECTORS(longlong, long long)
-LOCKSTEP_WIDE_VECTORS(ulonglong, unsigned long long)
-LOCKSTEP_WIDE_VECTORS(double, double)
+#include "vector_types.def"
 
 #undef LOCKSTEP_WIDE_VECTORS
 #undef LOCKSTEP_VECTORS

@@ -19,6 +19,15 @@ inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValu
   if (!condition) throw Failure{otherwise};
 }
 
+// A program may pass any number for an enumeration, and a compiler assumes that it has not.
+template <class Enumeration>
+bool is_at_most(const Enumeration& value, Enumeration last) {
+  unsigned number = 0;
+  static_assert(sizeof number == sizeof value);
+  __builtin_memcpy(&number, &value, sizeof number);
+  return number <= static_cast<unsigned>(last);
+}
+
 // a * b + c, for sizes that a program gives.
 inline size_t multiply_add(size_t a, size_t b, size_t c) {
   size_t result = 0;

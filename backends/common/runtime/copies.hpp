@@ -24,8 +24,10 @@ inline bool is_empty(cudaExtent extent) { return extent.width == 0 || extent.hei
 
 enum class Timing { synchronous, asynchronous };
 
-// The backend defines these two.
+// The backend defines these three.
 void set(const cudaPitchedPtr& to, int value, cudaExtent extent, Timing timing, cudaStream_t stream);
 void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t stream = nullptr);
+// Where these bytes of a variable lie on the device in use. With no bytes, the offset does not count.
+char* symbol_range(const void* symbol, size_t offset, size_t bytes);
 
 }  // namespace lockstep::detail::runtime

@@ -3,11 +3,10 @@
 
 #include <optional>
 
+#include "../../common/runtime/memory.hpp"
 #include "rocm.hpp"
 
 namespace lockstep::detail::runtime {
-
-enum class MemoryKind { device, managed, pinned, registered };
 
 struct Allocation {
   char* begin;

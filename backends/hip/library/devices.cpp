@@ -1,34 +1,18 @@
-// The API for setting up, synchronizing and resetting a device.
-#include <array>
+// The API for finding devices, giving peers access, synchronizing and resetting.
 #include <cstring>
 #include <map>
 #include <set>
 
 #include "../../common/runtime/arrays.hpp"
+#include "../../common/runtime/settings.hpp"
 #include "../../common/runtime/textures.hpp"
 #include "pools.hpp"
 #include "rocm.hpp"
 
 namespace lockstep::detail::runtime {
 
-// Kept for the program to read back. ROCm's heap and its buffer for printf grow as needed, and its caches are fixed.
-struct Settings {
-  unsigned flags = cudaDeviceMapHost;
-  std::array<size_t, 7> limits{1024, size_t{8} << 20, size_t{8} << 20, 0, 0, 64, 0};  // By cudaLimit.
-  std::set<int> peers;
-  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
-
-  size_t& limit(cudaLimit which) {
-    require(static_cast<size_t>(which) < limits.size());
-    // Kernels cannot launch kernels.
-    require(which != cudaLimitDevRuntimeSyncDepth && which != cudaLimitDevRuntimePendingLaunchCount,
-            cudaErrorUnsupportedLimit);
-    return limits[which];
-  }
-};
-
 struct Devices {
-  std::map<int, Settings> settings;
+  std::map<int, std::set<int>> peers;
   std::map<int, unsigned> resets;
 };
 
@@ -47,17 +31,11 @@ void allow_access(int device, int owner) {
   if (!succeeds(result) && result != hipErrorPeerAccessAlreadyEnabled) check(result);
 }
 
-namespace {
+size_t default_stack_bytes() { return 1024; }
 
-template <class Use>
-cudaError_t with_settings(Use use) {
-  return call([&] {
-    Locked<Devices> devices;
-    use(devices->settings[device_in_use()]);
-  });
-}
+void set_schedule(unsigned flag) { check(hipSetDeviceFlags(flag)); }
 
-void set_stack_size(size_t bytes) {
+void set_stack_bytes(size_t bytes) {
   // ROCm's own check overflows.
   require(bytes <= 512 << 10);
 #if HIP_VERSION >= 50300000
@@ -68,23 +46,11 @@ void set_stack_size(size_t bytes) {
 #endif
 }
 
-// Both give the version of the CUDA API on offer: programs compare them with CUDA's numbers, not HIP's.
-cudaError_t report_version(int* version) {
-  if (version == nullptr) return refuse_call(cudaErrorInvalidValue);
-  *version = CUDART_VERSION;
-  return cudaSuccess;
-}
-
-}  // namespace
 }  // namespace lockstep::detail::runtime
 
 using namespace lockstep::detail::runtime;
 
 unsigned lockstep::detail::hip::count_resets(int device) { return Locked<Devices>()->resets[device]; }
-
-cudaError_t cudaRuntimeGetVersion(int* version) { return report_version(version); }
-
-cudaError_t cudaDriverGetVersion(int* version) { return report_version(version); }
 
 // As in CUDA, this one answers anywhere, even after fork.
 cudaError_t cudaGetDeviceCount(int* count) {
@@ -92,50 +58,6 @@ cudaError_t cudaGetDeviceCount(int* count) {
   notice_forks_and_errors();
   *count = device_count();
   return *count != 0 ? cudaSuccess : record_error(cudaErrorNoDevice);
-}
-
-cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return with_settings([&](Settings& settings) { output(flags) = settings.flags; });
-}
-
-cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return with_settings([&](Settings& settings) {
-    require(flags < 2 * cudaDeviceLmemResizeToMax && __builtin_popcount(flags & cudaDeviceScheduleMask) <= 1);
-    check(hipSetDeviceFlags(flags & cudaDeviceScheduleMask));
-    settings.flags = flags | cudaDeviceMapHost;
-  });
-}
-
-cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return with_settings([&](Settings& settings) { output(value) = settings.limit(limit); });
-}
-
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return with_settings([&](Settings& settings) {
-    if (limit == cudaLimitStackSize) set_stack_size(value);
-    require(limit != cudaLimitMaxL2FetchGranularity || value <= 128);
-    // No part of the cache can be set aside.
-    settings.limit(limit) = limit == cudaLimitPersistingL2CacheSize ? 0 : value;
-  });
-}
-
-cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
-  return with_settings([&](Settings& settings) { output(preference) = settings.cache_preference; });
-}
-
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
-  return with_settings([&](Settings& settings) {
-    require(is_at_most(preference, cudaFuncCachePreferEqual));
-    settings.cache_preference = preference;
-  });
-}
-
-cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* bank_size) {
-  return call([&] { output(bank_size) = cudaSharedMemBankSizeFourByte; });
-}
-
-cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig bank_size) {
-  return call([&] { require(is_at_most(bank_size, cudaSharedMemBankSizeEightByte)); });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
@@ -171,29 +93,20 @@ cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-  return with_settings([&](Settings& settings) {
+  return call([&] {
     require_device(peer);
     require(flags == 0);
     allow_access(device_in_use(), peer);
-    require(settings.peers.insert(peer).second, cudaErrorPeerAccessAlreadyEnabled);
+    require(Locked<Devices>()->peers[device_in_use()].insert(peer).second, cudaErrorPeerAccessAlreadyEnabled);
   });
 }
 
 // ROCm's access stays on, since a pool may have been granted it too.
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  return with_settings([&](Settings& settings) {
+  return call([&] {
     require_device(peer);
-    require(settings.peers.erase(peer) != 0, cudaErrorPeerAccessNotEnabled);
+    require(Locked<Devices>()->peers[device_in_use()].erase(peer) != 0, cudaErrorPeerAccessNotEnabled);
   });
-}
-
-// ROCm's profilers are steered through their own libraries, so these succeed as CUDA's do with no profiler attached.
-cudaError_t cudaProfilerStart() {
-  return call([] {});
-}
-
-cudaError_t cudaProfilerStop() {
-  return call([] {});
 }
 
 cudaError_t cudaDeviceSynchronize() {
@@ -216,9 +129,10 @@ cudaError_t cudaDeviceReset() {
     release_memory_of(device);
     reset_kernel_attributes(device);
     reset_variables(device);
+    forget_settings(device);
     Locked<Devices> devices;
-    devices->settings.erase(device);
-    for (auto& [other, settings] : devices->settings) settings.peers.erase(device);
+    devices->peers.erase(device);
+    for (auto& [other, peers] : devices->peers) peers.erase(device);
     ++devices->resets[device];
   });
 }

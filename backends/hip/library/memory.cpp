@@ -1,41 +1,10 @@
-// The API for allocating memory, and for asking about it.
+// The API for freeing and registering memory, and for asking about it.
 #include "allocations.hpp"
 #include "pools.hpp"
 
 using namespace lockstep::detail::runtime;
 
 namespace {
-
-// ROCm aligns rows for its images, and so to nothing on a GPU that has none.
-constexpr size_t pitch_alignment = 512;
-
-void allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0) {
-  output(pointer) = nullptr;
-  if (bytes == 0) return;
-  // ROCm rounds a size up without looking.
-  require(bytes <= PTRDIFF_MAX, cudaErrorMemoryAllocation);
-  if (kind == MemoryKind::device && !succeeds(hipMalloc(pointer, bytes))) {
-    trim_pools(Trim::all);
-    check(hipMalloc(pointer, bytes));
-  }
-  if (kind == MemoryKind::managed) check(hipMallocManaged(pointer, bytes, flags));
-  // All of CUDA's pinned memory is mapped, portable and coherent, whatever the flags.
-  if (kind == MemoryKind::pinned) {
-    check(hipHostMalloc(pointer, bytes, hipHostMallocMapped | hipHostMallocPortable | hipHostMallocCoherent));
-  }
-  add_allocation({static_cast<char*>(*pointer), bytes, kind, device_in_use(), flags});
-}
-
-// Returns the pitch.
-size_t allocate_rows(void** pointer, cudaExtent extent) {
-  const size_t pitch = (extent.width + pitch_alignment - 1) / pitch_alignment * pitch_alignment;
-  size_t bytes = 0;
-  require(pitch >= extent.width && !__builtin_mul_overflow(pitch, extent.height, &bytes) &&
-              !__builtin_mul_overflow(bytes, extent.depth, &bytes),
-          cudaErrorMemoryAllocation);
-  allocate(pointer, bytes, MemoryKind::device);
-  return bytes != 0 ? pitch : 0;
-}
 
 Allocation require_allocation(const void* pointer) {
   const std::optional<Allocation> allocation = find_allocation(pointer);
@@ -65,29 +34,21 @@ int device_at(cudaMemLocation location) {
 
 }  // namespace
 
-cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return call([&] { allocate(pointer, bytes, MemoryKind::device); });
-}
-
-cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
-  return call([&] {
-    require(pitch != nullptr);
-    *pitch = allocate_rows(pointer, {width, height, 1});
-  });
-}
-
-cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
-  return call([&] {
-    output(pointer) = {nullptr, 0, extent.width, extent.height};
-    pointer->pitch = allocate_rows(&pointer->ptr, extent);
-  });
-}
-
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
-  return call([&] {
-    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
-    allocate(pointer, bytes, MemoryKind::managed, flags);
-  });
+void* lockstep::detail::runtime::allocate_for_program(size_t bytes, MemoryKind kind, unsigned flags) {
+  // ROCm rounds a size up without looking.
+  require(bytes <= PTRDIFF_MAX, cudaErrorMemoryAllocation);
+  void* pointer = nullptr;
+  if (kind == MemoryKind::device && !succeeds(hipMalloc(&pointer, bytes))) {
+    trim_pools(Trim::all);
+    check(hipMalloc(&pointer, bytes));
+  }
+  if (kind == MemoryKind::managed) check(hipMallocManaged(&pointer, bytes, flags));
+  // All of CUDA's pinned memory is mapped, portable and coherent, whatever the flags.
+  if (kind == MemoryKind::pinned) {
+    check(hipHostMalloc(&pointer, bytes, hipHostMallocMapped | hipHostMallocPortable | hipHostMallocCoherent));
+  }
+  add_allocation({static_cast<char*>(pointer), bytes, kind, device_in_use(), flags});
+  return pointer;
 }
 
 cudaError_t cudaFree(void* pointer) {
@@ -99,15 +60,6 @@ cudaError_t cudaFree(void* pointer) {
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return call([&] {
     if (pointer != nullptr && !return_to_pool(pointer, stream, Timing::asynchronous)) release(pointer);
-  });
-}
-
-cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault); }
-
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
-  return call([&] {
-    require(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
-    allocate(pointer, bytes, MemoryKind::pinned, flags);
   });
 }
 

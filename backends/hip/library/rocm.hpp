@@ -3,10 +3,9 @@
 
 #include <dlfcn.h>
 
-#include <mutex>
-
 #include "../../common/runtime/calls.hpp"
 #include "../../common/runtime/image_memory.hpp"
+#include "../../common/runtime/locked.hpp"
 
 namespace lockstep::detail::runtime {
 
@@ -21,15 +20,6 @@ bool succeeds(hipError_t result);
 
 // Comes before any call of ROCm. It takes over the error that HIP source, or a direct call of HIP, left behind.
 void notice_forks_and_errors();
-
-// A program may pass any number for one of HIP's enumerations, and a compiler assumes that it has not.
-template <class Enumeration>
-bool is_at_most(const Enumeration& value, Enumeration last) {
-  unsigned number = 0;
-  static_assert(sizeof number == sizeof value);
-  __builtin_memcpy(&number, &value, sizeof number);
-  return number <= static_cast<unsigned>(last);
-}
 
 // While it is set, the thread may not call the runtime.
 bool& in_host_function();
@@ -58,28 +48,6 @@ template <class Function>
 Function* rocm_function(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
-
-// State that threads share. It is never destroyed. A program and its shared libraries have one between them, as long as
-// the type has a name that they all see.
-template <class State>
-class Locked {
- public:
-  State& operator*() { return shared().state; }
-  State* operator->() { return &shared().state; }
-
- private:
-  struct Shared {
-    std::mutex mutex;
-    State state;
-  };
-
-  static Shared& shared() {
-    static auto* const object = new Shared();
-    return *object;
-  }
-
-  std::lock_guard<std::mutex> lock_{shared().mutex};
-};
 
 // What cudaDeviceReset does for each part of the mapping.
 void release_memory_of(int device);

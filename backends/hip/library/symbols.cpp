@@ -30,31 +30,15 @@ Symbol find_symbol(const void* symbol) {
   return {address, bytes, false};
 }
 
-// `with_host` is the kind that the call has besides those that name no host.
-char* bytes_of(const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaMemcpyKind with_host) {
+}  // namespace
+
+char* symbol_range(const void* symbol, size_t offset, size_t bytes) {
   const Symbol found = find_symbol(symbol);
   if (bytes == 0) return found.address;
   require(offset <= found.bytes && bytes <= found.bytes - offset);
-  require(kind == with_host || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
   return found.address + offset;
 }
 
-cudaError_t copy_to(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                    Timing timing, cudaStream_t stream) {
-  return call([&] {
-    copy(linear_copy(bytes_of(symbol, bytes, offset, kind, cudaMemcpyHostToDevice), from, bytes), kind, timing, stream);
-  });
-}
-
-cudaError_t copy_from(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, Timing timing,
-                      cudaStream_t stream) {
-  return call([&] {
-    copy(linear_copy(to, bytes_of(symbol, bytes, offset, kind, cudaMemcpyDeviceToHost), bytes), kind, timing, stream);
-  });
-}
-
-}  // namespace
 }  // namespace lockstep::detail::runtime
 
 using namespace lockstep::detail::runtime;
@@ -70,22 +54,4 @@ cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
   return call([&] { output(bytes) = find_symbol(symbol).bytes; });
-}
-
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
-  return copy_to(symbol, from, bytes, offset, kind, Timing::synchronous, nullptr);
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
-                                    cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_to(symbol, from, bytes, offset, kind, Timing::asynchronous, stream);
-}
-
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
-  return copy_from(to, symbol, bytes, offset, kind, Timing::synchronous, nullptr);
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                                      cudaStream_t stream) {
-  return copy_from(to, symbol, bytes, offset, kind, Timing::asynchronous, stream);
 }

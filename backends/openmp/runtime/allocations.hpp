@@ -8,11 +8,10 @@
 #include <optional>
 #include <vector>
 
+#include "../../common/runtime/memory.hpp"
 #include "topology.hpp"
 
 namespace lockstep::detail::runtime {
-
-enum class MemoryKind { device, managed, pinned, registered };
 
 // Memory that is opened to other devices as a whole: a pool's, or all the rest of one device's.
 using Domain = uintptr_t;

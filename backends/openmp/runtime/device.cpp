@@ -1,10 +1,10 @@
-// The API for choosing, setting up, synchronizing and resetting a device.
+// The API for choosing, synchronizing and resetting a device.
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <cstring>
 
 #include "../../common/runtime/arrays.hpp"
+#include "../../common/runtime/settings.hpp"
 #include "../../common/runtime/textures.hpp"
 #include "allocations.hpp"
 #include "api.hpp"
@@ -21,36 +21,6 @@ using namespace lockstep::detail;
 using namespace lockstep::detail::runtime;
 
 namespace {
-
-// Kept for the program to read back. A CPU needs none of them: stacks have the largest size, and buffers grow.
-struct Settings {
-  unsigned flags = cudaDeviceMapHost;
-  std::array<size_t, 7> limits{max_thread_stack_bytes, size_t{8} << 20, size_t{8} << 20, 0, 0, 64, 0};  // By cudaLimit.
-  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
-
-  size_t& limit(cudaLimit which) {
-    require(static_cast<size_t>(which) < limits.size());
-    // Kernels cannot launch kernels.
-    require(which != cudaLimitDevRuntimeSyncDepth && which != cudaLimitDevRuntimePendingLaunchCount,
-            cudaErrorUnsupportedLimit);
-    return limits[which];
-  }
-};
-
-template <class Use>
-cudaError_t with_settings(Use use) {
-  static std::mutex mutex;
-  return call([&] {
-    const std::lock_guard lock(mutex);
-    use(immortal<std::array<Settings, max_devices>>()[current_device]);
-  });
-}
-
-cudaError_t report_version(int* version) {
-  if (version == nullptr) return record_error(cudaErrorInvalidValue);
-  *version = CUDART_VERSION;
-  return cudaSuccess;
-}
 
 // Other devices are waited for only if they may be using what goes.
 void reset(int device) {
@@ -70,6 +40,7 @@ void reset(int device) {
     if (!allocation.is_symbol) allocations().remove(allocation.begin);
   }
   forget_peers(device);
+  forget_settings(device);
   reset_symbols(device);
   reset_kernel_attributes(device);
   scheduler().clear_device_error(device);
@@ -77,9 +48,13 @@ void reset(int device) {
 
 }  // namespace
 
-cudaError_t cudaRuntimeGetVersion(int* version) { return report_version(version); }
+// Stacks have the largest size anyway.
+size_t runtime::default_stack_bytes() { return max_thread_stack_bytes; }
 
-cudaError_t cudaDriverGetVersion(int* version) { return report_version(version); }
+void runtime::set_stack_bytes(size_t bytes) { require(bytes <= max_thread_stack_bytes); }
+
+// A thread that waits runs blocks, whatever the flag.
+void runtime::set_schedule(unsigned /*flag*/) {}
 
 // As in CUDA, this one answers anywhere, even after fork.
 cudaError_t cudaGetDeviceCount(int* count) {
@@ -100,46 +75,10 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 // The devices are alike.
-
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
   return query([&] {
     require(wanted != nullptr);
     output(device) = 0;
-  });
-}
-
-cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return with_settings([&](Settings& settings) { output(flags) = settings.flags; });
-}
-
-cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return with_settings([&](Settings& settings) {
-    require(flags < 2 * cudaDeviceLmemResizeToMax && __builtin_popcount(flags & cudaDeviceScheduleMask) <= 1);
-    settings.flags = flags | cudaDeviceMapHost;
-  });
-}
-
-cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return with_settings([&](Settings& settings) { output(value) = settings.limit(limit); });
-}
-
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return with_settings([&](Settings& settings) {
-    require(limit != cudaLimitStackSize || value <= max_thread_stack_bytes);
-    require(limit != cudaLimitMaxL2FetchGranularity || value <= 128);
-    // No part of the cache can be set aside.
-    settings.limit(limit) = limit == cudaLimitPersistingL2CacheSize ? 0 : value;
-  });
-}
-
-cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
-  return with_settings([&](Settings& settings) { output(preference) = settings.cache_preference; });
-}
-
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
-  return with_settings([&](Settings& settings) {
-    require(preference >= cudaFuncCachePreferNone && preference <= cudaFuncCachePreferEqual);
-    settings.cache_preference = preference;
   });
 }
 
@@ -167,29 +106,10 @@ cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
   });
 }
 
-cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* bank_size) {
-  return call([&] { output(bank_size) = cudaSharedMemBankSizeFourByte; });
-}
-
-cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig bank_size) {
-  return call(
-      [&] { require(bank_size >= cudaSharedMemBankSizeDefault && bank_size <= cudaSharedMemBankSizeEightByte); });
-}
-
-// As in CUDA when no profiler is attached, these have nothing to do.
-cudaError_t cudaProfilerStart() {
-  return call([] {});
-}
-
-cudaError_t cudaProfilerStop() {
-  return call([] {});
-}
-
 cudaError_t cudaDeviceSynchronize() {
   return query([] { synchronize_devices(only(current_device)); });
 }
 
 cudaError_t cudaDeviceReset() {
-  const cudaError_t status = query([] { reset(current_device); });
-  return status != cudaSuccess ? status : with_settings([](Settings& settings) { settings = {}; });
+  return query([] { reset(current_device); });
 }

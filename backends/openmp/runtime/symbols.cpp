@@ -146,36 +146,13 @@ Allocation find_symbol(const void* shadow) {
   return *allocation;
 }
 
+}  // namespace
+
 char* symbol_range(const void* symbol, size_t offset, size_t bytes) {
   const Allocation allocation = find_symbol(symbol);
   require(bytes == 0 || (offset <= allocation.bytes && bytes <= allocation.bytes - offset));
   return find_copy(allocation.begin, current_device) + (bytes != 0 ? offset : 0);
 }
-
-void require_direction(cudaMemcpyKind kind, cudaMemcpyKind with_host) {
-  require(kind == with_host || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
-}
-
-cudaError_t copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                           Timing timing, cudaStream_t stream) {
-  return call([&] {
-    char* to = symbol_range(symbol, offset, bytes);
-    require_direction(kind, cudaMemcpyHostToDevice);
-    copy(linear_copy(to, from, bytes), kind, timing, stream);
-  });
-}
-
-cudaError_t copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                             Timing timing, cudaStream_t stream) {
-  return call([&] {
-    const char* from = symbol_range(symbol, offset, bytes);
-    require_direction(kind, cudaMemcpyDeviceToHost);
-    copy(linear_copy(to, from, bytes), kind, timing, stream);
-  });
-}
-
-}  // namespace
 
 void add_symbol(const DeviceVariable& variable) {
   if (variable.bytes == 0) return;
@@ -254,22 +231,4 @@ cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
   return call([&] { output(bytes) = find_symbol(symbol).bytes; });
-}
-
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
-  return copy_to_symbol(symbol, from, bytes, offset, kind, Timing::synchronous, nullptr);
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
-                                    cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_to_symbol(symbol, from, bytes, offset, kind, Timing::asynchronous, stream);
-}
-
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
-  return copy_from_symbol(to, symbol, bytes, offset, kind, Timing::synchronous, nullptr);
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                                      cudaStream_t stream) {
-  return copy_from_symbol(to, symbol, bytes, offset, kind, Timing::asynchronous, stream);
 }

@@ -1,0 +1,106 @@
+// The API for a device's flags and limits, and for the runtime's version.
+#include "settings.hpp"
+
+#include <array>
+#include <map>
+
+#include "calls.hpp"
+#include "image_memory.hpp"
+#include "locked.hpp"
+
+namespace lockstep::detail::runtime {
+
+// The heap and the buffer for printf grow as needed, and the caches are fixed.
+struct Settings {
+  unsigned flags = cudaDeviceMapHost;
+  std::array<size_t, 7> limits{default_stack_bytes(), size_t{8} << 20, size_t{8} << 20, 0, 0, 64, 0};  // By cudaLimit.
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
+
+  size_t& limit(cudaLimit which) {
+    require(static_cast<size_t>(which) < limits.size());
+    // Kernels cannot launch kernels.
+    require(which != cudaLimitDevRuntimeSyncDepth && which != cudaLimitDevRuntimePendingLaunchCount,
+            cudaErrorUnsupportedLimit);
+    return limits[which];
+  }
+};
+
+using SettingsByDevice = std::map<int, Settings>;
+
+void forget_settings(int device) { Locked<SettingsByDevice>()->erase(device); }
+
+namespace {
+
+template <class Use>
+cudaError_t with_settings(Use use) {
+  return call([&] { use((*Locked<SettingsByDevice>())[device_in_use()]); });
+}
+
+// Both give the version of the CUDA API on offer: programs compare them with CUDA's numbers, not HIP's.
+cudaError_t report_version(int* version) {
+  if (version == nullptr) return refuse_call(cudaErrorInvalidValue);
+  *version = CUDART_VERSION;
+  return cudaSuccess;
+}
+
+}  // namespace
+}  // namespace lockstep::detail::runtime
+
+using namespace lockstep::detail::runtime;
+
+cudaError_t cudaRuntimeGetVersion(int* version) { return report_version(version); }
+
+cudaError_t cudaDriverGetVersion(int* version) { return report_version(version); }
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return with_settings([&](Settings& settings) { output(flags) = settings.flags; });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return with_settings([&](Settings& settings) {
+    require(flags < 2 * cudaDeviceLmemResizeToMax && __builtin_popcount(flags & cudaDeviceScheduleMask) <= 1);
+    set_schedule(flags & cudaDeviceScheduleMask);
+    settings.flags = flags | cudaDeviceMapHost;
+  });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return with_settings([&](Settings& settings) { output(value) = settings.limit(limit); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return with_settings([&](Settings& settings) {
+    if (limit == cudaLimitStackSize) set_stack_bytes(value);
+    require(limit != cudaLimitMaxL2FetchGranularity || value <= 128);
+    // No part of the cache can be set aside.
+    settings.limit(limit) = limit == cudaLimitPersistingL2CacheSize ? 0 : value;
+  });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return with_settings([&](Settings& settings) { output(preference) = settings.cache_preference; });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return with_settings([&](Settings& settings) {
+    require(is_at_most(preference, cudaFuncCachePreferEqual));
+    settings.cache_preference = preference;
+  });
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* bank_size) {
+  return call([&] { output(bank_size) = cudaSharedMemBankSizeFourByte; });
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig bank_size) {
+  return call([&] { require(is_at_most(bank_size, cudaSharedMemBankSizeEightByte)); });
+}
+
+// These succeed, as CUDA's do with no profiler attached.
+cudaError_t cudaProfilerStart() {
+  return call([] {});
+}
+
+cudaError_t cudaProfilerStop() {
+  return call([] {});
+}
