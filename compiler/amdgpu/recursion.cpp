@@ -146,7 +146,8 @@ class Absorber {
     for (Routine& routine : routines_) {
       uint64_t depth = 0;
       for (AllocaInst* each : routine.frame) {
-        depth = alignTo(depth + *each->getAllocationSize(data_layout(kernel_)), each->getAlign());
+        depth = alignTo(depth + each->getAllocationSize(data_layout(kernel_)).value_or(TypeSize::getFixed(0)),
+                        each->getAlign());
         move_to_stack(*each, depth);
       }
       bytes += routine.frame_bytes = alignTo(depth, alignment);

@@ -87,7 +87,7 @@ stops() {
   says "$1"
 }
 missed="a warp operation's mask names threads that go to another one instead"
-for last in '' 'if (!is_odd)'; do
+for last in '' 'if (threadIdx.x % 2 == n - 3)'; do
   stops "$missed" "__device__ unsigned all = ~0U, result;
 __global__ void kernel(int n) {
   const bool is_odd = threadIdx.x % 2;
