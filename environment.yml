@@ -15,6 +15,8 @@ dependencies:
   - doctest
   # Thrust, CUB and libcu++, for programs that use them
   - cccl=3.2
+  # Beneath cuBLAS and cuSOLVER
+  - openblas
   # For lockstep::mpi and lockstep-heat
   - openmpi
   # For compiling kernels

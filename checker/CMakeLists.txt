@@ -14,6 +14,7 @@ add_library(lockstep_checker OBJECT
   signals.cpp
   sites.cpp
   synchronization.cpp
+  work.cpp
   worker.cpp)
 target_include_directories(lockstep_checker PRIVATE "${PROJECT_SOURCE_DIR}" ../backends/openmp/include)
 set_target_properties(lockstep_checker PROPERTIES CXX_VISIBILITY_PRESET default)

@@ -9,6 +9,7 @@
 #include "backends/openmp/include/cuda_runtime_api.h"
 #include "backends/openmp/runtime/lifetime.hpp"
 #include "launch.hpp"
+#include "work.hpp"
 
 namespace lockstep::detail::checker {
 namespace {
@@ -128,6 +129,10 @@ class Checker final : public runtime::Observer {
     if (grid.kernel->is_checked) return std::make_unique<Launch>(grid);
     assume_arguments_written(grid);
     return nullptr;
+  }
+
+  std::unique_ptr<runtime::WorkWatch> watch_work(const char* name, int device) override {
+    return watch_library_call(name, device);
   }
 
   void note_failed_launch(const Kernel& kernel, cudaError_t error) override {

@@ -24,10 +24,12 @@ endif()
 
 # Searched after the backend's own folders.
 set(LOCKSTEP_GENERATED_HEADER_FOLDER "${PROJECT_BINARY_DIR}/generated")
-include("${CMAKE_CURRENT_LIST_DIR}/api_names.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/library_tables.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/backends/${BACKEND}.cmake")
 if(NOT LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
   lockstep_generate_per_thread_calls("${LOCKSTEP_GENERATED_HEADER_FOLDER}/lockstep/per_thread")
+  list(TRANSFORM LOCKSTEP_LIBRARY_NAMES REPLACE "(.+)" "../libraries/\\1/include" OUTPUT_VARIABLE folders)
+  list(APPEND LOCKSTEP_BACKEND_HEADER_FOLDERS ${folders})
 endif()
 if(NOT BACKEND STREQUAL "hip")
   list(APPEND LOCKSTEP_BACKEND_HEADER_FOLDERS common/hip_spelling)

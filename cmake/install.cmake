@@ -33,7 +33,17 @@ install(DIRECTORY core/include/ kernels/include/ tools/lockstep/include/ DESTINA
 install(DIRECTORY backends/common backends/${LOCKSTEP_BACKEND_FOLDER} DESTINATION include/lockstep/backends
         FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp" PATTERN "*.def" PATTERN "*.inc"
         REGEX "/backends/(common/(places|runtime)|hip/library|openmp/(runtime|fibers|simd))$" EXCLUDE)
-install(DIRECTORY "${LOCKSTEP_GENERATED_HEADER_FOLDER}/" DESTINATION include/lockstep/backends/generated)
+install(DIRECTORY "${LOCKSTEP_GENERATED_HEADER_FOLDER}/" DESTINATION include/lockstep/backends/generated
+        PATTERN entries.cpp EXCLUDE PATTERN names.txt EXCLUDE)
+foreach(library IN LISTS LOCKSTEP_LIBRARY_NAMES)
+  if(TARGET lockstep_${library})
+    set_target_properties(lockstep_${library} PROPERTIES EXPORT_NAME ${library})
+    install(TARGETS lockstep_${library} EXPORT LockstepTargets ARCHIVE DESTINATION lib)
+  endif()
+  if(NOT LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
+    install(DIRECTORY libraries/${library}/include DESTINATION include/lockstep/libraries/${library})
+  endif()
+endforeach()
 if(NOT LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
   install(DIRECTORY "${PROJECT_BINARY_DIR}/package/toolkit" DESTINATION lib/lockstep)
 endif()

@@ -1,9 +1,11 @@
 # Usage: cmake -DOUTPUT=docs/support.md -P cmake/support_table.cmake
-# Writes the page that lists the runtime's names, from their table.
+# Writes the page that lists the names of the runtime and of the libraries, from their tables.
 cmake_minimum_required(VERSION 3.22)
-include("${CMAKE_CURRENT_LIST_DIR}/api_names.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/library_tables.cmake")
 
-set(page [=[# Supported runtime names
+set(page [=[# Supported names
+
+## The runtime
 
 Each name here exists on all three backends, and the HIP name beside it works on cuda and omp too. Most constants, and the error
 codes, are only in [the table of names](../backends/common/api_names.txt), which this page is made from by
@@ -40,5 +42,22 @@ foreach(line IN LISTS lines ITEMS "# End")
   else()
     list(APPEND names "`${cuda}` (`${hip}`)")
   endif()
+endforeach()
+
+foreach(library IN LISTS LOCKSTEP_LIBRARY_NAMES)
+  lockstep_read_library_table(${library})
+  string(APPEND page "\n## ${title}\n\nThese come from [its table](../libraries/${library}/functions.txt). "
+                     "[NVIDIA's libraries](nvidia-libraries.md) gives their limits.\n\n| Area | Names |\n| --- | --- |")
+  foreach(row IN LISTS rows)
+    if(row MATCHES "^# (.*)")
+      string(APPEND page "\n| ${CMAKE_MATCH_1} | |")
+      set(comma "")
+    else()
+      lockstep_read_library_row("${row}")
+      string(REGEX REPLACE " \\|$" "${comma} `${shown}` |" page "${page}")
+      set(comma ",")
+    endif()
+  endforeach()
+  string(APPEND page "\n")
 endforeach()
 file(WRITE "${OUTPUT}" "${page}")

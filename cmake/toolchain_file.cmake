@@ -1,6 +1,17 @@
 # Writes lib/lockstep/toolchain.conf, which tells lockstep-cc how this backend compiles and links: one for the build
 # folder, and one to install, in which @PREFIX@ stands for wherever the install lies.
 
+# Appends libraries to a list, each with a search path if the loader would not find it.
+macro(_lockstep_add_link_flags list)
+  foreach(file IN ITEMS ${ARGN})
+    list(APPEND ${list} "${file}")
+    get_filename_component(folder "${file}" DIRECTORY)
+    if(file MATCHES "^/.*[.]so[.0-9]*$" AND NOT folder MATCHES "^(/usr)?/lib(64|/${CMAKE_LIBRARY_ARCHITECTURE})?$")
+      list(APPEND ${list} "-Wl,-rpath,${folder}")
+    endif()
+  endforeach()
+endmacro()
+
 function(lockstep_write_toolchain_file path backend_folders library_header_folders library_folder)
   set(backend ${BACKEND})
   set(version ${PROJECT_VERSION})
@@ -44,13 +55,31 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   if(TARGET lockstep_mpi)
     list(APPEND link_flag -L "${library_folder}") # For -llockstep_mpi.
   endif()
-  foreach(library IN LISTS LOCKSTEP_BACKEND_LIBRARIES)
-    list(APPEND link_flag "${library}")
-    get_filename_component(folder "${library}" DIRECTORY)
-    if(library MATCHES "^/.*\\.so[.0-9]*$" AND NOT folder MATCHES "^(/usr)?/lib(64|/${CMAKE_LIBRARY_ARCHITECTURE})?$")
-      list(APPEND link_flag "-Wl,-rpath,${folder}")
-    endif()
+  _lockstep_add_link_flags(link_flag ${LOCKSTEP_BACKEND_LIBRARIES})
+
+  # For each name after -l, and each beginning of a function's name, that one of NVIDIA's libraries has here.
+  foreach(list library_name library_prefix library_keys)
+    set(${list} "")
   endforeach()
+  if(NOT style STREQUAL "nvcc")
+    foreach(library IN LISTS LOCKSTEP_LIBRARY_NAMES)
+      lockstep_read_library_table(${library})
+      list(APPEND library_prefix ${prefixes})
+      set(flags "")
+      if(TARGET lockstep_${library})
+        get_target_property(first lockstep_${library} LOCKSTEP_FIRST_FUNCTION)
+        get_target_property(needs lockstep_${library} LOCKSTEP_NEEDS)
+        list(PREPEND needs lockstep_${library})
+        list(TRANSFORM needs REPLACE "^(lockstep_.+)" "${library_folder}/lib\\1.a")
+        _lockstep_add_link_flags(flags -Wl,--undefined=${first} ${needs})
+      endif()
+      foreach(name IN LISTS links)
+        list(APPEND library_name ${name})
+        set(library_flag_${name} ${flags})
+        list(APPEND library_keys library_flag_${name})
+      endforeach()
+    endforeach()
+  endif()
 
   set(record_flag "${LOCKSTEP_RECORD_LINK_FLAG}")
   set(record_library "${library_folder}/liblockstep_record.a")
@@ -59,7 +88,7 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   foreach(key backend version style host_compiler host_flag device_compiler device_flag architecture_flag header_folder
               system_header_folder definition link_flag default_engine cccl_folder clang_openmp
               clang_openmp_headers record_flag record_library own_compiler own_flag amd_linker rocm_bitcode_folder
-              code_object_version)
+              code_object_version library_name library_prefix ${library_keys})
     foreach(value IN LISTS ${key})
       string(APPEND text "${key}=${value}\n")
     endforeach()

@@ -49,6 +49,7 @@ add_library(lockstep_runtime SHARED
   runtime/territory.cpp
   runtime/topology.cpp
   runtime/unloading.cpp
+  runtime/work.cpp
   simd/engine.cpp
   simd/plan.cpp)
 target_include_directories(lockstep_runtime SYSTEM PRIVATE "${LOCKSTEP_BOOST_INCLUDE_DIR}")

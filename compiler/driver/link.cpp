@@ -119,8 +119,15 @@ void make_library(const Words& inputs, const std::string& output, const Temporar
 
 }  // namespace
 
-void link(const Toolchain& toolchain, const Options& options, const Words& inputs, const TemporaryFolder& folder) {
-  if (options.goal == Goal::library) return make_library(inputs, options.output.value_or("a.a"), folder);
+void link(const Toolchain& toolchain, const Options& options, const Words& given, const TemporaryFolder& folder) {
+  if (options.goal == Goal::library) return make_library(given, options.output.value_or("a.a"), folder);
+
+  // NVIDIA's names mean Lockstep's libraries, whatever folders -L names.
+  Words inputs, libraries;
+  for (const std::string& input : given) {
+    const auto found = toolchain.library_flags.find(starts_with(input, "-l") ? input.substr(2) : "");
+    found != toolchain.library_flags.end() ? libraries += found->second : inputs += {input};
+  }
 
   const std::string compiler = options.host_compiler.value_or(toolchain.host_compiler);
   // On omp, all that the device adds to a link is the choice of a GPU.
@@ -149,7 +156,7 @@ void link(const Toolchain& toolchain, const Options& options, const Words& input
   // clang marks the device code's object as needing an executable stack, by omission.
   if (device_code) command += {*device_code, "-Wl,-z,noexecstack"};
   if (options.kernels.records) command += recorder_link_flags(toolchain);
-  command += toolchain.link_flags;
+  command += libraries + toolchain.link_flags;
   // -ccbin may name a C compiler.
   if (options.host_compiler && !contains(options.host_flags, "-static-libstdc++")) command += {"-lstdc++", "-lm"};
   run(command + Words{"-o", options.output.value_or("a.out")});

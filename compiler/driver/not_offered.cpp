@@ -25,13 +25,13 @@ const std::vector<Feature>& features() {
       {"Thrust", {"thrust/"}, {}, {}, true},
       {"CUB", {"cub/"}, {}, {}, true},
       {"libcu++", {"cuda/", "nv/"}, {}, {}, true},
-      {"cuBLAS", {"cublas"}, {"cublas"}, {}},
-      {"cuFFT", {"cufft"}, {"cufft"}, {}},
-      {"cuRAND", {"curand"}, {"curand"}, {}},
-      {"cuSPARSE", {"cusparse"}, {"cusparse"}, {}},
-      {"cuSOLVER", {"cusolver"}, {"cusolver"}, {}},
+      {"cuBLASXt", {"cublasXt"}, {}, {}},
+      {"cuBLAS's legacy API", {"cublas.h"}, {}, {}},
+      {"cuFFT's FFTW interface", {"cufftw"}, {"cufftw"}, {}},
+      {"cuRAND's Mersenne Twister", {"curand_mtgp32"}, {}, {}},
+      {"cuSOLVER beyond its dense part", {"cusolverSp", "cusolverRf", "cusolverMg"}, {"cusolverMg"}, {}},
+      {"cuSPARSELt", {"cusparseLt"}, {"cusparseLt"}, {}},
       {"cuDNN", {"cudnn"}, {"cudnn"}, {}},
-      {"NCCL", {"nccl"}, {"nccl"}, {}},
       {"NPP", {"npp"}, {"npp"}, {}},
       {"NVRTC", {"nvrtc"}, {"nvrtc"}, {}},
       {"the graph API", {}, {}, {"cudaGraph", "cudaStreamBeginCapture", "cudaStreamEndCapture", "cudaStreamCapture"}},
@@ -97,6 +97,11 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
     return line.substr(0, error) + ": error: " + feature.name +
            " is part of NVIDIA's CCCL, which was not found. Install libthrust-dev, libcub-dev and libcu++-dev "
            "(conda-forge: cccl) and build Lockstep again, or name a copy with -I";
+  }
+  if (lacks_name && begins_with_any(message.substr(subject), toolchain.library_prefixes)) {
+    const size_t end = message.find_first_of("'\xe2", subject);
+    return line.substr(0, error) + ": error: '" + message.substr(subject, end - subject) + "' is not offered on the " +
+           toolchain.backend + " backend, or its header is not included; docs/support.md lists what is offered";
   }
   // Since CCCL 3.1, these parts of libcu++ are written over the driver.
   for (const char* part :

@@ -1,6 +1,5 @@
 #include "toolchain.hpp"
 
-#include <map>
 #include <sstream>
 
 namespace lockstep::detail::driver {
@@ -42,6 +41,10 @@ Toolchain load_toolchain() {
   toolchain.device_flags = settings["device_flag"];
   toolchain.architecture_flags = settings["architecture_flag"];
   toolchain.link_flags = settings["link_flag"];
+  for (const std::string& name : settings["library_name"]) {
+    toolchain.library_flags[name] = toolchain.library_flags[name + "_static"] = settings["library_flag_" + name];
+  }
+  toolchain.library_prefixes = settings["library_prefix"];
   toolchain.record_flag = single("record_flag");
   toolchain.record_library = single("record_library");
   toolchain.toolkit = file.parent_path() / "toolkit";

@@ -1,6 +1,8 @@
 // How this install's backend compiles and links, as CMake wrote it to lib/lockstep/toolchain.conf.
 #pragma once
 
+#include <map>
+
 #include "system.hpp"
 
 namespace lockstep::detail::driver {
@@ -18,6 +20,9 @@ struct Toolchain {
   Words architecture_flags;
   Words header_flags;  // Folders and macros, for every language. Before the user's, which may name a CUDA Toolkit.
   Words link_flags;
+  // NVIDIA's libraries on hip and omp: what stands for each name after -l, and how their own names begin.
+  std::map<std::string, Words> library_flags;
+  Words library_prefixes;
   std::string record_flag, record_library;
   std::string toolkit;      // A folder laid out as the CUDA Toolkit is, on hip and omp.
   std::string cccl_folder;  // It leads to CCCL, if that was found.

@@ -97,7 +97,7 @@ refuses() {
   shows "^$1:2:([0-9]+:)? error: $2 is not offered on (the (hip|omp) backend|hip and omp|ROCm's own compiler)"
   (($(wc -l <<<"$output") == 1)) || fail "more than one line"
 }
-refuses use.cu cuBLAS '#include <cublas_v2.h>'
+refuses use.cu NPP '#include <npp.h>'
 if [[ $style != host ]]; then
   refuses use.cu CUB '#include "cub/cub.cuh"' --rocm-compiler
   refuses use.cu Thrust '#include <thrust/device_vector.h>' --rocm-compiler
@@ -112,8 +112,8 @@ if [[ $style != host ]]; then
   refuses use.cu "inline PTX" '__global__ void f(float* x) { asm("ld.global.f32 %0, [%1];" : "=f"(*x) : "l"(x)); }' \
     --rocm-compiler
 fi
-fails "$compiler" warns.o -lcufft
-says "'-lcufft': cuFFT is not offered"
+fails "$compiler" warns.o -lcudnn
+says "'-lcudnn': cuDNN is not offered"
 fails "$compiler" -c a.cu --default-stream own
 says "'--default-stream' takes legacy or per-thread, not 'own'"
 echo 'void f() { curious(0); }' >other.cpp

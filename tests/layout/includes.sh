@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$1"
 
-layers=(tools mpi kernels core checker backends compiler emulator)
+layers=(tools libraries mpi kernels core checker backends compiler emulator)
 declare -A depth
 for i in "${!layers[@]}"; do depth[${layers[i]}]=$i; done
 

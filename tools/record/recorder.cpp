@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
@@ -11,7 +12,6 @@
 #include "backend.hpp"
 #include "journal.hpp"
 #include "settings.hpp"
-#include "snapshot.hpp"
 
 namespace lockstep::detail::record {
 namespace {
@@ -37,18 +37,10 @@ thread_local std::vector<Trace>* configured = nullptr;
 // Before the program's own globals, and before a run that would be lost.
 __attribute__((constructor(101))) void start_early() { start(); }
 
-class Inside {
- public:
-  Inside() : lock_(recorder->mutex) { is_inside = true; }
-  Inside(const Inside&) = delete;
-  Inside& operator=(const Inside&) = delete;
-  ~Inside() { is_inside = false; }
-
- private:
-  std::lock_guard<std::mutex> lock_;
+struct Inside {
+  std::lock_guard<std::mutex> lock{recorder->mutex};
+  Unrecorded unrecorded;
 };
-
-bool passes_through() { return is_inside || recorder == nullptr || !journal_is_open(); }
 
 Trace trace_from(const void* caller) {
   const Trace trace = trace_of_caller();
@@ -92,15 +84,44 @@ class Event {
   cudaEvent_t event_ = nullptr;
 };
 
+void learn_device_name() {
+  if (!recorder->device_name.empty()) return;
+  cudaDeviceProp properties{};
+  require(cudaGetDeviceProperties(&properties, current_device()));
+  recorder->device_name = properties.name;
+}
+
+// Whether the values after this launch of the device's are wanted.
+bool count_launch(int device) { return ++recorder->launch_counts[device] >= recorder->settings.values_from; }
+
+// A recording that cannot go on says why, and the program does go on.
+template <class Body>
+void or_abandon(Body body) {
+  try {
+    body();
+  } catch (const std::bad_alloc&) {
+    abandon_journal("the host has too little memory for a copy of an allocation");
+  } catch (const std::exception& error) {
+    abandon_journal(error.what());
+  }
+}
+
+// A failure of the device becomes the launch's error.
+template <class Body>
+void noting_error(tool::RecordedLaunch& recorded, Body body) {
+  try {
+    body();
+  } catch (const cudaError_t& error) {
+    recorded.error = cudaGetErrorName(error);
+    recorded.allocations.clear();
+  }
+}
+
 // Makes the call, unless the device has failed before it. A failure stays for the program to find.
 void observe(const Launch& request, const Signature& signature, const std::function<bool()>& call, ValueBudget& budget,
              tool::RecordedLaunch& recorded) {
   require(cudaDeviceSynchronize());
-  if (recorder->device_name.empty()) {
-    cudaDeviceProp properties{};
-    require(cudaGetDeviceProperties(&properties, static_cast<int>(recorded.device)));
-    recorder->device_name = properties.name;
-  }
+  learn_device_name();
   Snapshot snapshot(recorder->memory, signature, request.arguments);
   // That loads the kernel, which a first launch's time would include.
   cudaFuncAttributes attributes{};
@@ -117,6 +138,12 @@ void observe(const Launch& request, const Signature& signature, const std::funct
 }
 
 }  // namespace
+
+bool passes_through() { return is_inside || recorder == nullptr || !journal_is_open(); }
+
+Unrecorded::Unrecorded() { is_inside = true; }
+
+Unrecorded::~Unrecorded() { is_inside = false; }
 
 void start() {
   if (!is_requested() || recorder != nullptr) return;
@@ -182,11 +209,11 @@ Status launch(const Launch& request, const Call& call) {
   if (configured != nullptr && (configured->pop_back(), configured->empty())) delete std::exchange(configured, nullptr);
 
   std::optional<Status> status;
-  try {
+  or_abandon([&] {
     const Signature* signature = is_left_out(request.stream) ? nullptr : signature_of(request.kernel);
     // The library splits its work differently on each backend, and gives the same bits.
-    if (signature == nullptr || signature->name.rfind("lockstep::", 0) == 0) return call();
-    if (request.arguments == nullptr && !signature->parameters.empty()) return call();
+    if (signature == nullptr || signature->name.rfind("lockstep::", 0) == 0) return;
+    if (request.arguments == nullptr && !signature->parameters.empty()) return;
     tool::RecordedLaunch recorded;
     recorded.kernel = signature->name;
     recorded.place = place_of(trace);
@@ -194,22 +221,61 @@ Status launch(const Launch& request, const Call& call) {
     recorded.grid = {request.grid.x, request.grid.y, request.grid.z};
     recorded.block = {request.block.x, request.block.y, request.block.z};
     ValueBudget none;
-    const bool keeps = ++recorder->launch_counts[current_device()] >= recorder->settings.values_from;
-    try {
+    const bool keeps = count_launch(current_device());
+    noting_error(recorded, [&] {
       const auto succeeds = [&] { return *(status = call()) == 0; };
       observe(request, *signature, succeeds, keeps ? recorder->budget : none, recorded);
       if (status && *status != 0) recorded.error = tool::refused_launch + (" with error " + std::to_string(*status));
-    } catch (const cudaError_t& error) {
-      recorded.error = cudaGetErrorName(error);
-      recorded.allocations.clear();
-    }
+    });
     append_launch(recorded, recorder->device_name);
-  } catch (const std::bad_alloc&) {
-    abandon_journal("the host has too little memory for a copy of an allocation");
-  } catch (const std::exception& error) {
-    abandon_journal(error.what());
-  }
+  });
   return status ? *status : call();
+}
+
+struct PendingCall {
+  tool::RecordedLaunch recorded;
+  cudaStream_t stream = nullptr;
+  std::optional<Snapshot> snapshot;
+  std::chrono::steady_clock::time_point began;
+};
+
+std::shared_ptr<PendingCall> begin_call(const LibraryWork& work) {
+  const Inside inside;
+  if (work.stream != nullptr && is_left_out(work.stream)) return nullptr;
+  auto call = std::make_shared<PendingCall>();
+  call->stream = work.stream;
+  tool::RecordedLaunch& recorded = call->recorded;
+  or_abandon([&] {
+    recorded.kernel = work.name;
+    recorded.place = place_of(trace_from(work.caller));
+    recorded.device = current_device();
+    recorded.grid = recorded.block = {1, 1, 1};
+    noting_error(recorded, [&] {
+      require(cudaDeviceSynchronize());
+      if (work.stream != nullptr) require(cudaStreamSynchronize(work.stream));
+      learn_device_name();
+      call->snapshot.emplace(recorder->memory, work.pointers);
+    });
+  });
+  call->began = std::chrono::steady_clock::now();
+  return call;
+}
+
+void finish_call(PendingCall& call) {
+  tool::RecordedLaunch& recorded = call.recorded;
+  const cudaError_t error = call.stream != nullptr ? cudaStreamSynchronize(call.stream) : cudaDeviceSynchronize();
+  recorded.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - call.began).count();
+  if (passes_through()) return;
+  const Inside inside;
+  or_abandon([&] {
+    ValueBudget none;
+    const bool keeps = count_launch(static_cast<int>(recorded.device));
+    noting_error(recorded, [&] {
+      require(error);
+      if (call.snapshot) call.snapshot->complete(recorded, keeps ? recorder->budget : none);
+    });
+    append_launch(recorded, recorder->device_name);
+  });
 }
 
 }  // namespace lockstep::detail::record

@@ -4,8 +4,9 @@
 #include <cuda_runtime.h>
 
 #include <functional>
+#include <memory>
 
-#include "memory.hpp"
+#include "snapshot.hpp"
 
 namespace lockstep::detail::record {
 
@@ -42,5 +43,30 @@ struct Launch {
 };
 
 Status launch(const Launch& request, const Call& call);
+
+// Whether this thread's calls go unrecorded.
+bool passes_through();
+
+// While it lives, they do.
+class Unrecorded {
+ public:
+  Unrecorded();
+  Unrecorded(const Unrecorded&) = delete;
+  Unrecorded& operator=(const Unrecorded&) = delete;
+  ~Unrecorded();
+};
+
+// A call of cuBLAS or its kin.
+struct LibraryWork {
+  const void* caller;
+  const char* name;
+  std::vector<ArgumentWord> pointers;
+  cudaStream_t stream;  // If it is an argument, or a handle has kept it.
+};
+
+// Other threads may launch between these two, since a collective waits for them. The first may give null.
+struct PendingCall;
+std::shared_ptr<PendingCall> begin_call(const LibraryWork& work);
+void finish_call(PendingCall& call);
 
 }  // namespace lockstep::detail::record

@@ -96,6 +96,12 @@ Snapshot::Snapshot(AddressSpace& memory, const Signature& signature, void** argu
   for (std::size_t index = 0; index < reached_.size(); ++index) read_before(index);
 }
 
+Snapshot::Snapshot(AddressSpace& memory, const std::vector<ArgumentWord>& pointers) : memory_(memory) {
+  memory_.forget_mappings();
+  for (const ArgumentWord& word : pointers) reach(word.value, {word.argument, word.offset}, word.type);
+  for (std::size_t index = 0; index < reached_.size(); ++index) read_before(index);
+}
+
 void Snapshot::reach(std::uint64_t pointer, std::vector<std::uint64_t> path, const Parameter& type) {
   Allocation* allocation = memory_.find(pointer);
   if (allocation == nullptr) return;

@@ -19,11 +19,20 @@ class ValueBudget {
   std::set<std::string> kept_;
 };
 
+// A word of an argument, which may be a pointer.
+struct ArgumentWord {
+  std::uint64_t value;
+  std::uint64_t argument, offset;  // The first argument is 1.
+  Parameter type;
+};
+
 // Its members throw the cudaError_t of a copy that fails.
 class Snapshot {
  public:
   // Reads what the arguments point into, and what the pointers there lead to.
   Snapshot(AddressSpace& memory, const Signature& signature, void** arguments);
+  // For a library's call, which also takes pointers to scalars on the host.
+  Snapshot(AddressSpace& memory, const std::vector<ArgumentWord>& pointers);
 
   // Reads the same allocations again, and fills in the launch's.
   void complete(tool::RecordedLaunch& launch, ValueBudget& budget);

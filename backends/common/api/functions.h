@@ -1,6 +1,8 @@
 // The functions of CUDA's runtime API that omp and hip have, for C and C++. The includer defines the types.
 #pragma once
 
+#include "../include/library_types.h"
+
 #if !defined(__cplusplus) && defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
 #error "For a default stream per thread CUDA's headers need C++. In C, pass cudaStreamPerThread to each call."
 #endif

@@ -93,10 +93,28 @@ bool lies_in_cub_or_thrust(const Frame& frame) {
 
 // Lockstep's own, the C and C++ libraries' and libcu++'s.
 bool lies_in_backend(const Frame& frame) {
-  return !lies_in_cub_or_thrust(frame) &&
-         lies_in(frame, {"/backends/openmp/", "/backends/common/", "/backends/hip/", "/generated/lockstep/",
-                         "/cuda_runtime.h:", "/include/hip/", "/include/c++/", "/usr/include/", "/sysdeps/",
-                         "csu/libc-start.c:", "nptl/pthread_create.c:", "/cccl/cuda/", "/cuda/std/", "/cuda/__"});
+  return !lies_in_cub_or_thrust(frame) && lies_in(frame, {"/backends/openmp/",
+                                                          "/backends/common/",
+                                                          "/backends/hip/",
+                                                          "/generated/lockstep/",
+                                                          "/cuda_runtime.h:",
+                                                          "/include/hip/",
+                                                          "/include/c++/",
+                                                          "/usr/include/",
+                                                          "/sysdeps/",
+                                                          "csu/libc-start.c:",
+                                                          "nptl/pthread_create.c:",
+                                                          "/cccl/cuda/",
+                                                          "/cuda/std/",
+                                                          "/cuda/__",
+                                                          "/libraries/common/",
+                                                          "/libraries/cublas/",
+                                                          "/libraries/cublasLt/",
+                                                          "/libraries/cufft/",
+                                                          "/libraries/curand/",
+                                                          "/libraries/cusolver/",
+                                                          "/libraries/cusparse/",
+                                                          "/libraries/nccl/"});
 }
 
 }  // namespace

@@ -37,12 +37,6 @@ bool is_in_or_after_mapping(uintptr_t address) {
   return is_mapped(address) || is_mapped(address - 1);
 }
 
-// Variables and registered memory lie among the host's, so what is near one may have been offset from it.
-bool is_host_pointer(uintptr_t address) {
-  return address != 0 && !may_be_in_territory(as_pointer(address)) && !allocations().is_near(as_pointer(address)) &&
-         is_in_or_after_mapping(address);
-}
-
 template <class Visit>
 void for_each_pointer(const Kernel& kernel, const void* arguments, Visit visit) {
   if (kernel.is_checked || allows_host_pointers()) return;
@@ -70,11 +64,17 @@ bool allows_host_pointers() {
   return allows;
 }
 
+// Variables and registered memory lie among the host's, so what is near one may have been offset from it.
+bool is_host_pointer(const void* pointer) {
+  return pointer != nullptr && !may_be_in_territory(pointer) && !allocations().is_near(pointer) &&
+         is_in_or_after_mapping(reinterpret_cast<uintptr_t>(pointer));
+}
+
 void spoil_host_pointers(const Kernel& kernel, char* arguments) {
   // The checker's memory is not in the territory.
   if (observer != nullptr) return;
   for_each_pointer(kernel, arguments, [&](size_t index, uintptr_t address) {
-    if (!is_host_pointer(address)) return;
+    if (!is_host_pointer(as_pointer(address))) return;
     address |= spoiled;
     std::memcpy(arguments + kernel.parameter_offsets[index], &address, sizeof address);
   });

@@ -12,6 +12,8 @@ namespace lockstep::detail::runtime {
 // LOCKSTEP_HOST_POINTERS. The first call ends the process if that is neither 0 nor 1.
 bool allows_host_pointers();
 
+bool is_host_pointer(const void* pointer);
+
 // Spoils each host pointer among the packed arguments that the kernel may follow.
 void spoil_host_pointers(const Kernel& kernel, char* arguments);
 

@@ -6,6 +6,7 @@
 
 #include "allocations.hpp"
 #include "grid.hpp"
+#include "work.hpp"
 
 namespace lockstep::detail::runtime {
 
@@ -13,6 +14,12 @@ namespace lockstep::detail::runtime {
 class Watch {
  public:
   virtual ~Watch() = default;
+};
+
+// The same, for work that is no kernel. Any thread may call it.
+class WorkWatch : public Watch {
+ public:
+  virtual void check(const char* argument, const Rows& rows, bool is_write) = 0;
 };
 
 class Observer {
@@ -39,6 +46,7 @@ class Observer {
   virtual void note_written(const void* begin, size_t bytes) = 0;
 
   virtual std::unique_ptr<Watch> watch(const Grid& grid) = 0;
+  virtual std::unique_ptr<WorkWatch> watch_work(const char* name, int device) = 0;
 
   // Both concern the calling thread's last error.
   virtual void note_failed_launch(const Kernel& kernel, cudaError_t error) = 0;

@@ -179,8 +179,9 @@ void Scheduler::run_next_task(Lock& lock) {
 Stream* Scheduler::stream_to_help(const Point& point) const {
   Stream* stream = point.stream.get();
   while (stream->head().kind == Task::Kind::mark) stream = stream->head().awaited.stream.get();
+  if (stream->head().shared != nullptr && !stream->head().shared->tasks.empty()) stream = stream->head().shared;
   const Task& task = stream->head();
-  const bool may_run = task.kind == Task::Kind::copy || (task.kind == Task::Kind::kernel && running_ < slots_);
+  const bool may_run = task.kind == Task::Kind::copy || (task.kind != Task::Kind::host_function && running_ < slots_);
   return may_run && task.claimed < task.units && (task.units > 1 || task.runners == 0) ? stream : nullptr;
 }
 
@@ -211,6 +212,26 @@ void Scheduler::wait(Lock& lock, const Point& point) {
   --awake_hosts_;
   // The slot that this thread took may have sent a worker to sleep.
   if (offer_) wake_for(slots_);
+}
+
+void Scheduler::share(Stream& stream, std::unique_ptr<Task> part) {
+  const auto side = std::make_shared<Stream>(stream.device, cudaStreamNonBlocking);
+  Lock lock = acquire();
+  // The part takes this thread's slot.
+  --running_;
+  const Point done = ordering_.add(side, std::move(part));
+  stream.head().shared = side.get();
+  // Whichever of these two has left its core to the other may now use it.
+  stream.progress.notify_all();
+  wake_standby_.notify_one();
+  run_task(lock, *side, false);
+  ++running_;
+  publish_offer();
+  lock.unlock();
+  for (const auto deadline = Clock::now() + spin_time; !done.reached() && Clock::now() < deadline;) relax();
+  lock = acquire();
+  side->progress.wait(lock, [&] { return done.reached(); });
+  stream.head().shared = nullptr;
 }
 
 void Scheduler::wait(const Point& point) {

@@ -26,6 +26,9 @@ class Scheduler {
   // Blocks while the stream's queue is full. Gives the point after the task.
   Point submit(const std::shared_ptr<Stream>& stream, std::unique_ptr<Task> task);
 
+  // For the thread that runs the stream's first task: runs `part` with all free threads, and waits for it.
+  void share(Stream& stream, std::unique_ptr<Task> part);
+
   void wait(const Point& point);
   void wait(Stream& stream);
   void wait_for_devices(DeviceSet devices);

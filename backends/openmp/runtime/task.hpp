@@ -41,6 +41,7 @@ class Task {
   enum class Kind {
     kernel,
     copy,
+    work,  // Host code in the place of a kernel.
     host_function,
     mark,  // Takes no time: waits for `awaited`, if that is set, and then writes `time`, if that is.
   };
@@ -60,6 +61,7 @@ class Task {
 
   std::atomic<uint64_t> claimed{0};
   unsigned runners = 0;
+  Stream* shared = nullptr;  // Holds the part that its one runner has asked for help with.
 };
 
 // All but `finished` and the constants is guarded by the scheduler's lock.

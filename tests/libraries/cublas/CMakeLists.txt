@@ -1,0 +1,1 @@
+lockstep_add_library_test(cublas SOURCES level1.cpp)
