@@ -1,1 +1,1 @@
-lockstep_add_library_test(cublas SOURCES level1.cpp)
+lockstep_add_library_test(cublas SOURCES operands.cpp arguments.cpp vectors.cpp matrices.cpp)
