@@ -1,0 +1,17 @@
+set(sources checked_factorizations.cpp checked_spectra.cpp generic.cpp settings.cpp)
+if(BACKEND STREQUAL "omp")
+  if(NOT LOCKSTEP_BLAS)
+    lockstep_leave_out_vendor_library(cusolver LAPACK "libopenblas-dev (conda-forge: openblas)")
+    return()
+  endif()
+  lockstep_add_vendor_library(cusolver SOURCES ${sources} omp/factorizations.cpp omp/matrices.cpp omp/spectra.cpp
+                              LIBRARIES ${LOCKSTEP_BLAS})
+else()
+  lockstep_find_rocm_libraries(hipsolver)
+  if(lacking)
+    lockstep_leave_out_vendor_library(cusolver hipSOLVER "hipsolver-dev (Debian: libhipsolver-dev)")
+    return()
+  endif()
+  lockstep_add_vendor_library(cusolver SOURCES ${sources} hip/factorizations.cpp hip/spectra.cpp
+                              LIBRARIES ${found} HEADER_FOLDERS ${folders})
+endif()
