@@ -8,8 +8,10 @@ if(BACKEND STREQUAL "omp")
                               LIBRARIES ${LOCKSTEP_BLAS})
 else()
   lockstep_find_rocm_libraries(hipsolver)
-  if(lacking)
-    lockstep_leave_out_vendor_library(cusolver hipSOLVER "hipsolver-dev (Debian: libhipsolver-dev)")
+  # The header includes cuBLAS's.
+  if(lacking OR NOT TARGET lockstep_cublas)
+    lockstep_leave_out_vendor_library(cusolver "hipSOLVER or hipBLAS"
+                                      "hipsolver-dev and hipblas-dev (Debian: libhipsolver-dev and libhipblas-dev)")
     return()
   endif()
   lockstep_add_vendor_library(cusolver SOURCES ${sources} hip/factorizations.cpp hip/spectra.cpp

@@ -15,6 +15,8 @@ struct Fixture {
     INFO(doctest::String(call));
     CHECK(status == expected);
     CHECK(s.take_info() == expected_info);
+    // For some empty problems, NVIDIA's library launches an empty grid, and its next call would report that.
+    cudaGetLastError();
   }
 
   static constexpr int lwork = 1 << 20;
@@ -116,7 +118,6 @@ TEST_CASE_FIXTURE(Fixture, "empty problems succeed") {
   EXPECT(success, Solver::untouched, Dsytrf(h, lower, 0, a, 1, pivots, work, lwork, info));
   EXPECT(success, 0, DpotrsBatched(h, lower, 0, 1, batch, 1, batch, 1, info, 1));
   EXPECT(success, 0, Dgeqrf(h, 4, 0, a, 4, w, work, lwork, info));
-  EXPECT(success, 0, Dorgqr(h, 4, 0, 0, a, 4, w, work, lwork, info));
   EXPECT(success, 0, Dormqr(h, CUBLAS_SIDE_LEFT, CUBLAS_OP_N, 4, 3, 0, a, 4, w, c, 4, work, lwork, info));
   EXPECT(success, 0, Dsyevd(h, with_vectors, lower, 0, a, 1, w, work, lwork, info));
   EXPECT(success, 0, Dsyevj(h, with_vectors, lower, 0, a, 1, w, work, lwork, info, s.syevj));
@@ -157,7 +158,7 @@ TEST_CASE("a matrix with NaN gives NaN, and no endless iteration") {
   });
 }
 
-// NVIDIA's library crashes on these, or does more than ours.
+// NVIDIA's library crashes or fails on these, or does more than ours.
 #ifndef AGAINST_NVIDIA
 TEST_CASE_FIXTURE(Fixture, "null objects and sizes beyond 32 bits are refused") {
   constexpr cusolverStatus_t no_handle = CUSOLVER_STATUS_NOT_INITIALIZED, unsupported = CUSOLVER_STATUS_NOT_SUPPORTED;
@@ -166,6 +167,7 @@ TEST_CASE_FIXTURE(Fixture, "null objects and sizes beyond 32 bits are refused") 
   CHECK(cusolverDnSetStream(nullptr, nullptr) == no_handle);
   CHECK(cusolverDnXsyevjSetMaxSweeps(nullptr, 1) == invalid);
   CHECK(cusolverDnDgetrf_bufferSize(h, 4, 4, a, 4, nullptr) == invalid);
+  EXPECT(success, 0, Dorgqr(h, 4, 0, 0, a, 4, w, work, lwork, info));
   EXPECT(invalid, -1, Dgetrf(h, -1, 3, a, 4, work, pivots, info));
   EXPECT(invalid, Solver::untouched, Dsyevj(h, with_vectors, lower, 4, a, 4, w, work, lwork, info, nullptr));
   EXPECT(unsupported, Solver::untouched, Dsytrf(h, lower, 4, a, 4, nullptr, work, lwork, info));

@@ -101,12 +101,16 @@ void* DeviceMatrix::column(int index) const {
   return bytes_.data() + part_size(type) * parts_of(type) * leading * index;
 }
 
-Dense DeviceMatrix::read() const {
+Dense DeviceMatrix::read_with_spare_rows() const {
   const std::vector<char> bytes = bytes_.read();
-  const Dense whole(leading, columns, [&](int row, int column) {
+  return Dense(leading, columns, [&](int row, int column) {
     const size_t part = (row + column * leading) * parts_of(type);
     return Number(decode(type, bytes, part), parts_of(type) == 2 ? decode(type, bytes, part + 1) : 0);
   });
+}
+
+Dense DeviceMatrix::read() const {
+  const Dense whole = read_with_spare_rows();
   const Dense spare = whole.block(rows, 0, leading - rows, columns);
   CHECK(spare.elements == std::vector<Number>(spare.elements.size(), spare_value));
   return whole.block(0, 0, rows, columns);

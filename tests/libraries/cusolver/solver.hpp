@@ -51,6 +51,7 @@ class DeviceMatrix {
   }
   void* column(int index) const;
 
+  Dense read_with_spare_rows() const;
   // Fails the test if a spare row has changed.
   Dense read() const;
 

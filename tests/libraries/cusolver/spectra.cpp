@@ -273,7 +273,9 @@ TEST_CASE("gesvdj and gesvdp give V itself, for tall and wide matrices") {
           const Dense alone = solve(without_vectors), values = solve(with_vectors);
           CHECK(is_descending_and_positive(values));
           CHECK(s.is_near(alone, values));
-          check_singular_triples(s, matrix, u.read(), values, v.read());
+          // NVIDIA's library writes to the spare rows here.
+          check_singular_triples(s, matrix, u.read_with_spare_rows().block(0, 0, m, u.columns), values,
+                                 v.read_with_spare_rows().block(0, 0, n, v.columns));
         }
   });
 }
