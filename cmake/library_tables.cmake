@@ -134,10 +134,14 @@ function(lockstep_generate_library_wrappers library)
   foreach(row IN LISTS rows)
     lockstep_read_library_row("${row}")
     list(JOIN arguments ", " arguments)
+    string(REGEX MATCH "[a-z_0-9]+@number" numbered "${marked}")
+    string(REPLACE "@number" "" numbered "${numbered}")
+    list(TRANSFORM marked REPLACE "@number$" "")
     list(TRANSFORM marked REPLACE "^([^@]+)$" "{\"\\1\", operand(\\1)}")
     list(TRANSFORM marked REPLACE "^(.+)@work$" "{\"\\1\", {}}")
     list(TRANSFORM marked REPLACE "^(.+)@(.+)$" "{\"\\1\", typed(operand(\\1), operand(\\2))}")
     list(JOIN marked ", " marked)
+    string(REPLACE "operand(${numbered})" "numbered_handle(${numbered})" marked "${marked}")
     string(APPEND code "LOCKSTEP_WRAP_LIBRARY(${status}, ${name}, ${parameters}) {\n"
            "  LibraryCall call(Role::${kind}, \"${shown}\", __builtin_return_address(0),\n"
            "                   __real_${name} != nullptr, {${marked}});\n"

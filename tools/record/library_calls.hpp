@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 #include <library_types.h>
 
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <type_traits>
@@ -50,6 +51,11 @@ Operand operand(T value) {
     constexpr bool is_handle = std::is_class_v<Target> && *element_name<Target>() == '\0';
     return {value, element_name<Target>(), 1, is_handle ? &typeid(Target*) : nullptr};
   }
+}
+
+// For a handle that is a number, as cuFFT's are. The table marks it with @number.
+inline Operand numbered_handle(int number) {
+  return {reinterpret_cast<const void*>(intptr_t{number}), "", 1, &typeid(int)};  // NOLINT(performance-no-int-to-ptr)
 }
 
 // `names` are by the enumeration's values.
