@@ -118,6 +118,15 @@ using lockstep::detail::${library}::status_of;\nusing lockstep::detail::librarie
   file(CONFIGURE OUTPUT "${folder}/names.txt" CONTENT "${names}" @ONLY)
 endfunction()
 
+# The result is false if there is nothing to link: the library is left out, or it is all headers.
+function(lockstep_get_first_function result library)
+  set(first "")
+  if(TARGET lockstep_${library})
+    get_target_property(first lockstep_${library} LOCKSTEP_FIRST_FUNCTION)
+  endif()
+  set(${result} "${first}" PARENT_SCOPE)
+endfunction()
+
 # Appends to `code` the recorder's wrappers of the library's functions, and to `flag` what makes the linker use them.
 function(lockstep_generate_library_wrappers library)
   lockstep_read_library_table(${library})
