@@ -1,0 +1,4 @@
+// Where NVTX 2 had this header.
+#pragma once
+
+#include <nvtx3/nvToolsExtCudaRt.h>
