@@ -1,0 +1,1 @@
+lockstep_add_vendor_library(nvml SOURCES devices.cpp library.cpp)

@@ -1,0 +1,5 @@
+lockstep_add_library_test(nvml SOURCES devices.cpp)
+if(TARGET libraries_nvml)
+  # NVIDIA's header deprecates functions that programs still call.
+  target_compile_options(libraries_nvml PRIVATE -Wno-deprecated-declarations)
+endif()
