@@ -1,0 +1,16 @@
+// The constants of cuRAND's device API that programs use.
+#pragma once
+
+#define CURAND_2POW32 (4294967296.0f)
+#define CURAND_2POW32_DOUBLE (4294967296.0)
+#define CURAND_2POW32_INV (1 / CURAND_2POW32)
+#define CURAND_2POW32_INV_DOUBLE (1 / CURAND_2POW32_DOUBLE)
+#define CURAND_2POW53_INV_DOUBLE (CURAND_2POW32_INV_DOUBLE / (1 << 21))
+#define CURAND_PI_DOUBLE (3.141592653589793)
+#define CURAND_2PI_DOUBLE (2 * CURAND_PI_DOUBLE)
+#define CURAND_2PI (6.28318531f)
+#define CURAND_2POW32_INV_2PI (CURAND_2POW32_INV * CURAND_2PI)
+
+// What a state's boxmuller_flag says of the value that it has saved.
+#define EXTRA_FLAG_NORMAL 1
+#define EXTRA_FLAG_LOG_NORMAL 2
