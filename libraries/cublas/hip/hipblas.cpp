@@ -11,7 +11,7 @@
 
 namespace lockstep::detail::cublas {
 
-void check(hipblasStatus_t status) {
+void check_hipblas(hipblasStatus_t status) {
   switch (status) {
     case HIPBLAS_STATUS_SUCCESS: return;
     case HIPBLAS_STATUS_NOT_INITIALIZED:
@@ -30,10 +30,10 @@ void check(hipblasStatus_t status) {
 void apply_settings(const Context& context) {
   const hipblasHandle_t handle = context.beneath->handle;
   const bool allows_atomics = context.atomics_mode == CUBLAS_ATOMICS_ALLOWED;
-  check(hipblasSetStream(handle, context.stream));
-  check(hipblasSetPointerMode(handle,
-                              context.has_device_scalars() ? HIPBLAS_POINTER_MODE_DEVICE : HIPBLAS_POINTER_MODE_HOST));
-  check(hipblasSetAtomicsMode(handle, allows_atomics ? HIPBLAS_ATOMICS_ALLOWED : HIPBLAS_ATOMICS_NOT_ALLOWED));
+  check_hipblas(hipblasSetStream(handle, context.stream));
+  check_hipblas(hipblasSetPointerMode(
+      handle, context.has_device_scalars() ? HIPBLAS_POINTER_MODE_DEVICE : HIPBLAS_POINTER_MODE_HOST));
+  check_hipblas(hipblasSetAtomicsMode(handle, allows_atomics ? HIPBLAS_ATOMICS_ALLOWED : HIPBLAS_ATOMICS_NOT_ALLOWED));
 }
 
 ElementType translated(cudaDataType type) {
@@ -68,13 +68,13 @@ hipblasComputeType_t translated(Precision precision) {
 
 Beneath* backend::open() {
   auto beneath = std::make_unique<Beneath>();
-  check(hipblasCreate(&beneath->handle));
+  check_hipblas(hipblasCreate(&beneath->handle));
   return beneath.release();
 }
 
 void backend::close(Beneath* beneath) {
   const std::unique_ptr<Beneath> owned(beneath);
-  check(hipblasDestroy(beneath->handle));
+  check_hipblas(hipblasDestroy(beneath->handle));
 }
 
 }  // namespace lockstep::detail::cublas

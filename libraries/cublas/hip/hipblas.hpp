@@ -24,7 +24,7 @@ struct Beneath {
   hipblasHandle_t handle = nullptr;
 };
 
-void check(hipblasStatus_t status);
+void check_hipblas(hipblasStatus_t status);
 void apply_settings(const Context& context);
 
 #if hipblasVersionMajor < 2
@@ -72,7 +72,7 @@ void call(const Context& context, hipblasStatus_t (*function)(hipblasHandle_t, P
           const Arguments&... arguments) {
   const std::lock_guard lock(context.beneath->mutex);
   apply_settings(context);
-  check(function(context.beneath->handle, as_parameter<Parameters>(arguments)...));
+  check_hipblas(function(context.beneath->handle, as_parameter<Parameters>(arguments)...));
 }
 
 // The functions for the four standard types.

@@ -20,8 +20,7 @@ void launch(void (*kernel)(Parameters...), cudaStream_t stream, int64_t count, P
   constexpr int64_t threads = 256, most_blocks = 1 << 16;
   void* addresses[] = {&arguments...};
   const auto blocks = static_cast<unsigned>(std::clamp<int64_t>((count + threads - 1) / threads, 1, most_blocks));
-  libraries::check(
-      cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(blocks), dim3(threads), addresses, 0, stream));
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(blocks), dim3(threads), addresses, 0, stream));
 }
 
 #ifdef __CUDACC__

@@ -9,7 +9,7 @@ namespace {
 // hipBLAS writes the low half of a 64-bit index.
 void clear_high_half(const Context& context, const Array& index) {
   int* half = static_cast<int*>(index.first) + 1;
-  if (context.has_device_scalars()) return libraries::check(cudaMemsetAsync(half, 0, sizeof(int), context.stream));
+  if (context.has_device_scalars()) return check(cudaMemsetAsync(half, 0, sizeof(int), context.stream));
   std::memset(half, 0, sizeof(int));
 }
 
