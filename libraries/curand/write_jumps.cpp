@@ -1,11 +1,11 @@
-// Writes the header of the tables with which XORWOW and MRG32k3a skip ahead. The build runs it.
+// Prints the header of the tables with which XORWOW and MRG32k3a skip ahead. CMake runs it.
 //
 // A step of either is a linear map A, so A^n = p(A), where p is x^n modulo the characteristic polynomial of A.
 // A table holds p for each value of each digit of n.
+#include <algorithm>
 #include <array>
 #include <bitset>
-#include <fstream>
-#include <iostream>
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -127,8 +127,4 @@ std::string header() {
 }  // namespace
 }  // namespace lockstep::detail::curand
 
-int main(int count, char** arguments) {
-  if (count == 2 && std::ofstream(arguments[1]) << lockstep::detail::curand::header() << std::flush) return 0;
-  std::cerr << "Give the path of a header that can be written.\n";
-  return 1;
-}
+int main() { return std::fputs(lockstep::detail::curand::header().c_str(), stdout) < 0 ? 1 : 0; }

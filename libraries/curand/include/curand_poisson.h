@@ -14,7 +14,8 @@ constexpr double most_mean_for_rejection = 4000;
 template <class State>
 __host__ __device__ inline unsigned count_by_products(State* state, float mean) {
   unsigned count = 0;
-  for (float left = expf(mean) * curand_uniform(state); left > 1; left *= curand_uniform(state)) ++count;
+  float left = expf(mean) * curand_uniform(state);
+  for (; left > 1; ++count) left *= curand_uniform(state);
   return count;
 }
 

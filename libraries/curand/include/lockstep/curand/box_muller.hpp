@@ -42,7 +42,7 @@ __host__ __device__ inline Pair on_circle(Real radius, int quarters, Real rest) 
 
 // cuRAND rounds the angle to a float, in radians.
 __host__ __device__ inline float2 normal_pair(float uniform, float angle) {
-  const int quarters = static_cast<int>(angle * (4 / CURAND_2PI) + 0.5f);
+  const int quarters = (static_cast<int>(angle * (8 / CURAND_2PI)) + 1) >> 1;
   // A small multiple of the right angle's leading bits is exact.
   const float leading = 1.5f + 9.0f / 128;
   const float trailing = static_cast<float>(CURAND_PI_DOUBLE / 2 - static_cast<double>(leading));
@@ -51,7 +51,7 @@ __host__ __device__ inline float2 normal_pair(float uniform, float angle) {
 }
 
 __host__ __device__ inline double2 normal_pair(double uniform, double turns) {
-  const int quarters = static_cast<int>(4 * turns + 0.5);
+  const int quarters = (static_cast<int>(8 * turns) + 1) >> 1;
   return on_circle<double2, 9>(sqrt(-2 * log(uniform)), quarters, (4 * turns - quarters) * (CURAND_PI_DOUBLE / 2));
 }
 
