@@ -1,0 +1,5 @@
+set(sources conversions.cpp descriptors.cpp operands.cpp products.cpp solvers.cpp sparse_products.cpp)
+if(BACKEND STREQUAL "omp")
+  list(APPEND sources bad_indices.cpp)
+endif()
+lockstep_add_library_test(cusparse SOURCES ${sources})
