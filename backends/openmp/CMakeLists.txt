@@ -23,6 +23,7 @@ add_library(lockstep_runtime SHARED
   runtime/device.cpp
   runtime/events.cpp
   runtime/files.cpp
+  runtime/gate.cpp
   runtime/host_pointers.cpp
   runtime/image_memory.cpp
   runtime/instruction_set.cpp
