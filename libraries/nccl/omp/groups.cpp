@@ -1,0 +1,185 @@
+#include "groups.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "backends/openmp/runtime/gate.hpp"
+#include "libraries/common/work.hpp"
+#include "libraries/nccl/api.hpp"
+
+namespace lockstep::detail::nccl {
+
+// Null outside a group. A program and its shared libraries have one between them.
+Group*& open_group() {
+  thread_local Group* group = nullptr;
+  return group;
+}
+
+namespace {
+
+// A group's calls on one communicator. They begin when each one's stream has come to it, and the streams then wait at
+// the gate until all are done.
+struct Batch {
+  std::vector<Operation> operations;
+  std::shared_ptr<Alarm> alarm;
+  std::atomic<size_t> awaited{0};
+  std::atomic<bool> is_spoiled{false};
+  runtime::Gate gate;
+
+  void count_arrival() {
+    if (--awaited == 0) alarm->ring();
+  }
+
+  void run(Exchange& exchange) const {
+    std::vector<pollfd> nothing;
+    while (awaited != 0) alarm->sleep(nothing);
+    if (is_spoiled) fail(ncclUnhandledCudaError, "the device or the stream has failed before a call could begin");
+    perform(exchange, operations);
+  }
+};
+
+// The work in a stream holds this. A device that has failed drops that work, and the rank must not wait for it.
+class Arrival {
+ public:
+  explicit Arrival(std::shared_ptr<Batch> batch) : batch_(std::move(batch)) {}
+  Arrival(const Arrival&) = delete;
+  ~Arrival() {
+    if (batch_ == nullptr) return;
+    batch_->is_spoiled = true;
+    batch_->count_arrival();
+  }
+
+  Operation& operation(size_t index) const { return batch_->operations[index]; }
+  void happen() { std::exchange(batch_, nullptr)->count_arrival(); }
+
+ private:
+  std::shared_ptr<Batch> batch_;
+};
+
+cudaError_t queue_arrival(const Communicator& communicator, const Call& call, const std::shared_ptr<Batch>& batch,
+                          size_t index) {
+  const int rank = communicator.rank(), count = communicator.count();
+  return runtime::queue_work(
+      call.stream, call.name, [=, arrival = std::make_shared<Arrival>(batch)](runtime::Work& work) {
+        Operation& operation = arrival->operation(index);
+        work.reads("sendbuff", {operation.input, operation.bytes * operation.input_parts(rank, count)});
+        work.writes("recvbuff", {operation.output, operation.bytes * operation.output_parts(rank, count)});
+        if (call.weight_on_device != nullptr) {
+          work.reads("scalar", {call.weight_on_device, size_of(operation.type)});
+          std::memcpy(&operation.weight, call.weight_on_device, size_of(operation.type));
+        }
+        arrival->happen();
+      });
+}
+
+// Every arrival is queued before any gate, since one stream may wait for another, or serve two communicators.
+void launch(const std::vector<Group::Calls>& all) {
+  std::vector<std::shared_ptr<Batch>> batches;
+  for (const auto& [communicator, calls] : all) {
+    Batch& batch = *batches.emplace_back(std::make_shared<Batch>());
+    for (const Call& call : calls) batch.operations.push_back(call.operation);
+    require_own_messages_match(batch.operations, communicator->rank());
+    batch.alarm = communicator->alarm;
+    batch.awaited = calls.size();
+  }
+
+  // One rank's failure must not leave the others' buffers in use behind their streams' backs.
+  ncclResult_t failure = ncclSuccess;
+  std::vector<bool> is_posted(all.size());
+  for (size_t i = 0; i < all.size(); ++i) {
+    const ncclResult_t result = status_after([&] {
+      const auto& [communicator, calls] = all[i];
+      const std::shared_ptr<Batch>& batch = batches[i];
+      const OnDevice current(communicator->device);
+      communicator->post([batch](Exchange& exchange) { batch->run(exchange); }, [batch] { batch->gate.open(); });
+      is_posted[i] = true;
+      cudaError_t error = cudaSuccess;
+      for (size_t index = 0; index < calls.size(); ++index) {
+        error = std::max(error, queue_arrival(*communicator, calls[index], batch, index));
+      }
+      check(error);
+    });
+    if (failure == ncclSuccess) failure = result;
+  }
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (!is_posted[i]) continue;
+    const OnDevice current(all[i].first->device);
+    std::set<cudaStream_t> held;
+    for (const Call& call : all[i].second) {
+      // It fails only for a stream that has been destroyed, as the arrival has.
+      if (held.insert(call.stream).second) batches[i]->gate.hold(call.stream);
+    }
+  }
+  libraries::require(failure == ncclSuccess, failure);
+}
+
+// If one of a group's new communicators fails, they all end: the others may be waiting for it.
+ncclResult_t await_joining(const Group& group) {
+  const auto has_failed = [](const auto& one) {
+    const ncclResult_t status = one.first->status();
+    return one.first->blocks && status != ncclSuccess && status != ncclInProgress;
+  };
+  const auto is_awaited = [](const auto& one) { return one.first->blocks && one.first->status() == ncclInProgress; };
+  const auto& all = group.joining;
+  ncclResult_t result = group.failure;
+  while (result == ncclSuccess) {
+    const auto awaited = std::find_if(all.begin(), all.end(), is_awaited);
+    const auto failed = std::find_if(all.begin(), all.end(), has_failed);
+    if (failed != all.end()) {
+      result = failed->first->status();
+    } else if (awaited != all.end()) {
+      awaited->first->await_joining(std::chrono::milliseconds(100));
+    } else {
+      const bool all_block = std::all_of(all.begin(), all.end(), [](const auto& one) { return one.first->blocks; });
+      return all_block ? ncclSuccess : ncclInProgress;
+    }
+  }
+  for (const auto& [communicator, handle] : all) {
+    retire(*communicator);
+    *handle = nullptr;
+  }
+  return result;
+}
+
+void conclude(Group& group) {
+  if (group.failure == ncclSuccess) group.failure = status_after([&] { launch(group.calls); });
+  const ncclResult_t result = await_joining(group);
+  for (const auto& step : group.afterwards) step();
+  libraries::require(result == ncclSuccess, result);
+}
+
+}  // namespace
+
+OnDevice::OnDevice(int device) {
+  check(cudaGetDevice(&previous_));
+  check(cudaSetDevice(device));
+}
+
+void Group::add(const std::shared_ptr<Communicator>& communicator, const Call& call) {
+  const auto found =
+      std::find_if(calls.begin(), calls.end(), [&](const Calls& one) { return one.first == communicator; });
+  (found != calls.end() ? *found : calls.emplace_back(communicator, std::vector<Call>())).second.push_back(call);
+}
+
+void in_group(const std::function<void(Group&)>& body) {
+  Group alone;
+  Group& group = open_group() != nullptr ? *open_group() : alone;
+  const ncclResult_t result = status_after([&] { body(group); });
+  if (group.failure == ncclSuccess) group.failure = result;
+  if (&group == &alone) conclude(group);
+  libraries::require(result == ncclSuccess, result);
+}
+
+void start_group() {
+  if (open_group() == nullptr) open_group() = new Group;
+  ++open_group()->depth;
+}
+
+void end_group() {
+  if (open_group() == nullptr) fail(ncclInvalidUsage, "no group is open on this thread");
+  if (--open_group()->depth > 0) return;
+  const std::unique_ptr<Group> group(std::exchange(open_group(), nullptr));
+  conclude(*group);
+}
+
+}  // namespace lockstep::detail::nccl
