@@ -38,6 +38,19 @@ class Scalar {
   std::optional<Number> value_;
 };
 
+// `body` gets the work and the values of the scalars.
+template <class Body>
+void queue_scaled(const Context& context, const Array& alpha, Body body) {
+  const Scalar first(context, "alpha", alpha);
+  queue(context.stream, [=](Work& work) { body(work, first(work)); });
+}
+
+template <class Body>
+void queue_scaled(const Context& context, const Array& alpha, const Array& beta, Body body) {
+  const Scalar second(context, "beta", beta);
+  queue_scaled(context, alpha, [=](Work& work, Number first) { body(work, first, second(work)); });
+}
+
 enum class Use { reads, writes, updates };
 
 // What a sum's old value needs, when it is multiplied by `beta`.

@@ -164,8 +164,7 @@ void backend::dot(const Context& context, Conjugate conjugate, const Vector& x, 
 }
 
 void backend::axpy(const Context& context, const Array& alpha, const Vector& x, const Vector& y) {
-  queue(context.stream, [=, get_alpha = Scalar(context, "alpha", alpha)](Work& work) {
-    const Number factor = get_alpha(work);
+  queue_scaled(context, alpha, [=](Work& work, Number factor) {
     if (factor == 0.0) return;
     for_chunks(work, {{"x", Use::reads, x}, {"y", Use::updates, y}}, [&](int64_t, const Vector& u, const Vector& v) {
       fortran(routine::axpy(u.type), u.size, Typed(factor, u.type), u.first, 1, v.first, 1);
@@ -175,8 +174,7 @@ void backend::axpy(const Context& context, const Array& alpha, const Vector& x, 
 
 // Libraries differ on whether their scal keeps a NaN that it multiplies by zero.
 void backend::scal(const Context& context, const Array& alpha, const Vector& x) {
-  queue(context.stream, [=, get_alpha = Scalar(context, "alpha", alpha)](Work& work) {
-    const Number factor = get_alpha(work);
+  queue_scaled(context, alpha, [=](Work& work, Number factor) {
     for_chunks(work, {{"x", Use::updates, x}}, [&](int64_t, const Vector& part, const Vector&) {
       const int count = is_complex(part.type) == is_complex(alpha.type) ? part.size : 2 * part.size;
       with_type(alpha.type, [&](auto zero) {

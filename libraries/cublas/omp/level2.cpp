@@ -45,25 +45,23 @@ void add_to_column(const Matrix& a, int64_t column, Number factor, const Vector&
 
 void backend::multiply_vector(const Context& context, const Array& alpha, const Factor& a, const Vector& x,
                               const Array& beta, const Vector& y, int count) {
-  queue(context.stream,
-        [=, get_alpha = Scalar(context, "alpha", alpha), get_beta = Scalar(context, "beta", beta)](Work& work) {
-          const Number factor = get_alpha(work), kept = get_beta(work);
-          const double cost = 1.0 * a.rows * a.columns;
-          const bool is_divisible = a.shape == Shape::general && a.storage == Storage::full;
-          const Cut cut(y.size, is_divisible ? parts_for(work, cost) / count : 1);
-          share(work, count * cut.pieces, cost * count, [&](int64_t first, int64_t end) {
-            for (int64_t unit = first; unit < end; ++unit) {
-              const int64_t member = unit / cut.pieces, row = cut.first(unit % cut.pieces);
-              const int rows = cut.size(unit % cut.pieces);
-              const Vector sum = take(work, scaled_by(kept), "y", stretch(member_of(work, "y", y, member), row, rows));
-              scale(sum, kept);
-              if (factor == 0.0) continue;
-              const Factor matrix = member_of(work, "a", a, member);
-              add_product(factor, take(work, "a", is_divisible ? block(matrix, row, 0, rows, x.size) : matrix),
-                          take(work, Use::reads, "x", x, member), sum);
-            }
-          });
-        });
+  queue_scaled(context, alpha, beta, [=](Work& work, Number factor, Number kept) {
+    const double cost = 1.0 * a.rows * a.columns;
+    const bool is_divisible = a.shape == Shape::general && a.storage == Storage::full;
+    const Cut cut(y.size, is_divisible ? parts_for(work, cost) / count : 1);
+    share(work, count * cut.pieces, cost * count, [&](int64_t first, int64_t end) {
+      for (int64_t unit = first; unit < end; ++unit) {
+        const int64_t member = unit / cut.pieces, row = cut.first(unit % cut.pieces);
+        const int rows = cut.size(unit % cut.pieces);
+        const Vector sum = take(work, scaled_by(kept), "y", stretch(member_of(work, "y", y, member), row, rows));
+        scale(sum, kept);
+        if (factor == 0.0) continue;
+        const Factor matrix = member_of(work, "a", a, member);
+        add_product(factor, take(work, "a", is_divisible ? block(matrix, row, 0, rows, x.size) : matrix),
+                    take(work, Use::reads, "x", x, member), sum);
+      }
+    });
+  });
 }
 
 void backend::apply_triangle(const Context& context, Solve solve, const Factor& a, const Vector& x) {
@@ -83,8 +81,7 @@ void backend::apply_triangle(const Context& context, Solve solve, const Factor& 
 
 void backend::update(const Context& context, Conjugate conjugate, const Array& alpha, const Vector& x,
                      const std::optional<Vector>& y, const Matrix& a) {
-  queue(context.stream, [=, get_alpha = Scalar(context, "alpha", alpha)](Work& work) {
-    const Number factor = get_alpha(work);
+  queue_scaled(context, alpha, [=](Work& work, Number factor) {
     if (factor == 0.0) return;
     Buffer x_buffer, y_buffer;
     const Vector u = x_buffer.as(a.type, take(work, Use::reads, "x", x));

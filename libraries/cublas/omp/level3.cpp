@@ -75,27 +75,24 @@ void fill(Work& work, const Matrix& c, Value value) {
 
 void backend::symm(const Context& context, Side side, const Array& alpha, const Matrix& a, const Matrix& b,
                    const Array& beta, const Matrix& c) {
-  queue(context.stream,
-        [=, get_alpha = Scalar(context, "alpha", alpha), get_beta = Scalar(context, "beta", beta)](Work& work) {
-          const Number factor = get_alpha(work), kept = get_beta(work);
-          if (factor != 0.0) {
-            take(work, Use::reads, "a", a);
-            take(work, Use::reads, "b", b);
-          }
-          Routine* const called = a.shape == Shape::hermitian ? routine::hemm(c.type) : routine::symm(c.type);
-          for_strips(work, side, c, 1, [&](const Strip& strip) {
-            const Matrix sum = strip.of(work, scaled_by(kept), "c", c);
-            const void* other = side == CUBLAS_SIDE_LEFT ? b.element(0, strip.first) : b.element(strip.first, 0);
-            fortran(called, side, a.fill, sum.rows, sum.columns, Typed(factor, c.type), a.first, a.ld, other, b.ld,
-                    Typed(kept, c.type), sum.first, c.ld);
-          });
-        });
+  queue_scaled(context, alpha, beta, [=](Work& work, Number factor, Number kept) {
+    if (factor != 0.0) {
+      take(work, Use::reads, "a", a);
+      take(work, Use::reads, "b", b);
+    }
+    Routine* const called = a.shape == Shape::hermitian ? routine::hemm(c.type) : routine::symm(c.type);
+    for_strips(work, side, c, 1, [&](const Strip& strip) {
+      const Matrix sum = strip.of(work, scaled_by(kept), "c", c);
+      const void* other = side == CUBLAS_SIDE_LEFT ? b.element(0, strip.first) : b.element(strip.first, 0);
+      fortran(called, side, a.fill, sum.rows, sum.columns, Typed(factor, c.type), a.first, a.ld, other, b.ld,
+              Typed(kept, c.type), sum.first, c.ld);
+    });
+  });
 }
 
 void backend::trmm(const Context& context, Side side, const Array& alpha, const Factor& a, const Matrix& b,
                    const Matrix& c) {
-  queue(context.stream, [=, get_alpha = Scalar(context, "alpha", alpha)](Work& work) {
-    const Number factor = get_alpha(work);
+  queue_scaled(context, alpha, [=](Work& work, Number factor) {
     for_strips(work, side, c, 1, [&](const Strip& strip) {
       if (factor == 0.0) return set_zero(strip.of(work, Use::writes, "c", c));
       const Matrix from = strip.of(work, Use::reads, "b", b), to = strip.of(work, Use::writes, "c", c);
@@ -106,8 +103,7 @@ void backend::trmm(const Context& context, Side side, const Array& alpha, const 
 }
 
 void backend::trsm(const Context& context, Side side, const Array& alpha, const Factor& a, const Matrix& b, int count) {
-  queue(context.stream, [=, get_alpha = Scalar(context, "alpha", alpha)](Work& work) {
-    const Number factor = get_alpha(work);
+  queue_scaled(context, alpha, [=](Work& work, Number factor) {
     for_strips(work, side, b, count, [&](const Strip& strip) {
       const Matrix unknown = strip.of(work, scaled_by(factor), "b", b);
       if (factor == 0.0) return set_zero(unknown);
@@ -118,20 +114,18 @@ void backend::trsm(const Context& context, Side side, const Array& alpha, const 
 
 void backend::geam(const Context& context, const Array& alpha, const Factor& a, const Array& beta, const Factor& b,
                    const Matrix& c) {
-  queue(context.stream,
-        [=, get_alpha = Scalar(context, "alpha", alpha), get_beta = Scalar(context, "beta", beta)](Work& work) {
-          const Number of_a = get_alpha(work), of_b = get_beta(work);
-          if (of_a != 0.0) take(work, "a", a);
-          if (of_b != 0.0) take(work, "b", b);
-          take(work, Use::writes, "c", c);
-          if (of_a == 0.0 && of_b == 0.0) return set_zero(c);
-          with_type(c.type, [&](auto zero) {
-            using T = decltype(zero);
-            const Term<T> left(of_a, a), right(of_b, b);
-            if (of_a == 0.0 || of_b == 0.0) return fill<T>(work, c, of_a == 0.0 ? right : left);
-            fill<T>(work, c, [=](int64_t i, int64_t j) { return left(i, j) + right(i, j); });
-          });
-        });
+  queue_scaled(context, alpha, beta, [=](Work& work, Number of_a, Number of_b) {
+    if (of_a != 0.0) take(work, "a", a);
+    if (of_b != 0.0) take(work, "b", b);
+    take(work, Use::writes, "c", c);
+    if (of_a == 0.0 && of_b == 0.0) return set_zero(c);
+    with_type(c.type, [&](auto zero) {
+      using T = decltype(zero);
+      const Term<T> left(of_a, a), right(of_b, b);
+      if (of_a == 0.0 || of_b == 0.0) return fill<T>(work, c, of_a == 0.0 ? right : left);
+      fill<T>(work, c, [=](int64_t i, int64_t j) { return left(i, j) + right(i, j); });
+    });
+  });
 }
 
 void backend::dgmm(const Context& context, Side side, const Matrix& a, const Vector& x, const Matrix& c) {

@@ -6,21 +6,51 @@
 namespace lockstep::detail::cublas {
 namespace {
 
-SmallFactor small(const Factor& a) {
-  return a.is_transposed() ? SmallFactor{a.first, a.ld, 1} : SmallFactor{a.first, 1, a.ld};
+SmallFactor small(const Factor& a, int64_t member) {
+  return a.is_transposed() ? SmallFactor{a.member(member), a.ld, 1} : SmallFactor{a.member(member), 1, a.ld};
+}
+
+bool is_small(const Factor& a, const Matrix& c) {
+  return !is_complex(c.type) && std::max({c.rows, c.columns, a.width()}) <= small_order;
+}
+
+// Some members of a batch of small products.
+template <class T>
+void multiply_range(T alpha, const Factor& a, const Factor& b, T beta, const Matrix& c, int64_t first, int64_t end) {
+  for (int64_t i = first; i < end; ++i) {
+    multiply_small(c.rows, c.columns, a.width(), alpha, small(a, i), small(b, i), beta, static_cast<T*>(c.member(i)),
+                   c.ld);
+  }
+}
+
+void multiply_range(Number alpha, const Factor& a, const Factor& b, Number beta, const Matrix& c, int64_t first,
+                    int64_t end) {
+  if (c.type == CUDA_R_32F) return multiply_range<float>(as<float>(alpha), a, b, as<float>(beta), c, first, end);
+  multiply_range<double>(alpha.real(), a, b, beta.real(), c, first, end);
+}
+
+// Naming a small matrix takes as long as multiplying it. So without --check, only a range's first member is named, and
+// any that is null.
+void multiply_members(Work& work, Number alpha, const Factor& a, const Factor& b, Number beta, const Matrix& c,
+                      int count) {
+  share(work, count, 0.25 * c.rows * c.columns * a.width() * count, [&](int64_t first, int64_t end) {
+    const bool is_checked = work.is_checked();
+    for (int64_t i = first; i < (is_checked || c.is_list ? end : first + 1); ++i) {
+      if (i > first && !is_checked && a.member(i) != nullptr && b.member(i) != nullptr && c.member(i) != nullptr)
+        continue;
+      take(work, "a", a, i);
+      take(work, "b", b, i);
+      take(work, scaled_by(beta), "c", c, i);
+    }
+    multiply_range(alpha, a, b, beta, c, first, end);
+  });
 }
 
 // All three have the same standard type.
 void multiply(Number alpha, const Factor& a, const Factor& b, Number beta, const Matrix& c) {
-  const int m = c.rows, n = c.columns, k = a.width();
-  if (is_complex(c.type) || std::max({m, n, k}) > small_order) {
-    fortran(routine::gemm(c.type), a.operation, b.operation, m, n, k, Typed(alpha, c.type), a.first, a.ld, b.first,
-            b.ld, Typed(beta, c.type), c.first, c.ld);
-  } else if (c.type == CUDA_R_32F) {
-    multiply_small(m, n, k, as<float>(alpha), small(a), small(b), as<float>(beta), static_cast<float*>(c.first), c.ld);
-  } else {
-    multiply_small(m, n, k, alpha.real(), small(a), small(b), beta.real(), static_cast<double*>(c.first), c.ld);
-  }
+  if (is_small(a, c)) return multiply_range(alpha, a, b, beta, c, 0, 1);
+  fortran(routine::gemm(c.type), a.operation, b.operation, c.rows, c.columns, a.width(), Typed(alpha, c.type), a.first,
+          a.ld, b.first, b.ld, Typed(beta, c.type), c.first, c.ld);
 }
 
 // Multiplies types that the BLAS lacks, through copies in one that it has. Doubles hold sums of bytes exactly.
@@ -66,7 +96,7 @@ Tiling tile(const Matrix& c, int64_t parts) {
   return best;
 }
 
-// Multiplies each piece until it is no longer than `longest`.
+// Divides each piece until it is no longer than `longest`.
 Cut refined(const Cut& cut, int64_t longest) {
   return {static_cast<int>(cut.total), cut.pieces * ((cut.length + longest - 1) / longest)};
 }
@@ -91,11 +121,10 @@ Matrix with_triangle_of(const Matrix& c, Matrix square) {
 
 void backend::gemm(const Context& context, const Array& alpha, const Factor& a, const Factor& b, const Array& beta,
                    const Matrix& c, int count) {
-  queue(context.stream, [=, get_alpha = Scalar(context, "alpha", alpha),
-                         get_beta = Scalar(context, "beta", beta)](Work& work) {
-    const Number factor = get_alpha(work), kept = get_beta(work);
+  queue_scaled(context, alpha, beta, [=](Work& work, Number factor, Number kept) {
     const int k = factor == 0.0 ? 0 : a.width();
     if (k == 0 && kept == 1.0) return;
+    if (k > 0 && is_standard(a.type) && is_small(a, c)) return multiply_members(work, factor, a, b, kept, c, count);
     const double cost = 1.0 * c.rows * c.columns * (k + 1);
     // Members are cut too, until there are enough tiles to load the threads evenly.
     const int64_t threads = parts_for(work, cost / 4);
@@ -111,10 +140,6 @@ void backend::gemm(const Context& context, const Array& alpha, const Factor& a, 
         widened.multiply(k == 0 ? 0 : factor, left, right, kept, sum);
       };
       for (int64_t unit = first; unit < end; ++unit) {
-        if (tiles == 1 && k > 0) {
-          compute(take(work, "a", a, unit), take(work, "b", b, unit), take(work, scaled_by(kept), "c", c, unit));
-          continue;
-        }
         const int64_t member = unit / tiles, i = unit % down, j = unit % tiles / down;
         const int64_t row = tiling.rows.first(i), column = tiling.columns.first(j);
         const int m = tiling.rows.size(i), n = tiling.columns.size(j);
@@ -131,44 +156,42 @@ void backend::gemm(const Context& context, const Array& alpha, const Factor& a, 
 
 void backend::update(const Context& context, Terms terms, const Array& alpha, const Factor& a, const Factor& b,
                      const Array& beta, const Matrix& c) {
-  queue(context.stream,
-        [=, get_alpha = Scalar(context, "alpha", alpha), get_beta = Scalar(context, "beta", beta)](Work& work) {
-          const Number factor = get_alpha(work), kept = get_beta(work);
-          const int n = c.rows, k = factor == 0.0 ? 0 : a.width();
-          if (k == 0 && kept == 1.0) return;
-          if (k > 0) take(work, "a", a);
-          if (k > 0 && terms != Terms::square) take(work, "b", b);
-          take(work, scaled_by(kept), "c", c);
-          const bool is_hermitian = c.shape == Shape::hermitian;
-          const auto compute = [&](int64_t row, int64_t column, const Matrix& sum) {
-            const auto add = [&](Number scale, const Factor& left, const Factor& right, Number old) {
-              multiply(scale, block(left, row, 0, sum.rows, k),
-                       mirrored(block(right, column, 0, sum.columns, k), c.shape), old, sum);
-            };
-            add(factor, a, b, kept);
-            if (terms == Terms::two) add(conjugated(factor, is_hermitian), b, a, 1);
-          };
-          const Cut cut(n, std::min(n / 64, std::max(n / 512, 16)));
-          share(work, cut.pieces * cut.pieces, 0.5 * n * n * k, [&](int64_t first, int64_t end) {
-            Buffer buffer;
-            for (int64_t unit = first; unit < end; ++unit) {
-              const int64_t i = unit % cut.pieces, j = unit / cut.pieces;
-              if (c.fill == CUBLAS_FILL_MODE_UPPER ? i > j : i < j) continue;
-              const Matrix sum = block(c, cut.first(i), cut.first(j), cut.size(i), cut.size(j));
-              if (i != j) {
-                compute(cut.first(i), cut.first(j), sum);
-                continue;
-              }
-              // A tile on the diagonal is computed whole in a copy, since its other triangle must stay as it is.
-              const Matrix square = buffer.matrix(c.type, sum.rows, sum.rows);
-              set_zero(square);
-              convert(with_triangle_of(c, sum), with_triangle_of(c, square));
-              compute(cut.first(i), cut.first(j), square);
-              for (int d = 0; is_hermitian && d < square.rows; ++d) store(square.element(d, d), real_of(c.type), 1, 0);
-              convert(with_triangle_of(c, square), with_triangle_of(c, sum));
-            }
-          });
-        });
+  queue_scaled(context, alpha, beta, [=](Work& work, Number factor, Number kept) {
+    const int n = c.rows, k = factor == 0.0 ? 0 : a.width();
+    if (k == 0 && kept == 1.0) return;
+    if (k > 0) take(work, "a", a);
+    if (k > 0 && terms != Terms::square) take(work, "b", b);
+    take(work, scaled_by(kept), "c", c);
+    const bool is_hermitian = c.shape == Shape::hermitian;
+    const auto compute = [&](int64_t row, int64_t column, const Matrix& sum) {
+      const auto add = [&](Number scale, const Factor& left, const Factor& right, Number old) {
+        multiply(scale, block(left, row, 0, sum.rows, k), mirrored(block(right, column, 0, sum.columns, k), c.shape),
+                 old, sum);
+      };
+      add(factor, a, b, kept);
+      if (terms == Terms::two) add(conjugated(factor, is_hermitian), b, a, 1);
+    };
+    const Cut cut(n, std::min(n / 64, std::max(n / 512, 16)));
+    share(work, cut.pieces * cut.pieces, 0.5 * n * n * k, [&](int64_t first, int64_t end) {
+      Buffer buffer;
+      for (int64_t unit = first; unit < end; ++unit) {
+        const int64_t i = unit % cut.pieces, j = unit / cut.pieces;
+        if (c.fill == CUBLAS_FILL_MODE_UPPER ? i > j : i < j) continue;
+        const Matrix sum = block(c, cut.first(i), cut.first(j), cut.size(i), cut.size(j));
+        if (i != j) {
+          compute(cut.first(i), cut.first(j), sum);
+          continue;
+        }
+        // A tile on the diagonal is computed whole in a copy, since its other triangle must stay as it is.
+        const Matrix square = buffer.matrix(c.type, sum.rows, sum.rows);
+        set_zero(square);
+        convert(with_triangle_of(c, sum), with_triangle_of(c, square));
+        compute(cut.first(i), cut.first(j), square);
+        for (int d = 0; is_hermitian && d < square.rows; ++d) store(square.element(d, d), real_of(c.type), 1, 0);
+        convert(with_triangle_of(c, square), with_triangle_of(c, sum));
+      }
+    });
+  });
 }
 
 }  // namespace lockstep::detail::cublas

@@ -178,16 +178,21 @@ Operand::Operand(Type element, const std::vector<Dense>& matrices, const Layout&
       if (place >= 0) stored[member * stride + place] = members[member].values[i];
     }
   }
-  const std::vector<char> bytes = encode(type, stored);
+  std::vector<char> bytes = encode(type, stored);
+  member_bytes_ = bytes.size() / members.size();
+  // rocBLAS's gemm reads ahead of its operands, which the emulator would report.
+  bytes.resize(bytes.size() + 8192);
   bytes_ = std::make_unique<DeviceArray<char>>(bytes);
   std::vector<char*> addresses(members.size());
-  for (size_t i = 0; i < members.size(); ++i) addresses[i] = bytes_->data() + bytes.size() / members.size() * i;
+  for (size_t i = 0; i < members.size(); ++i) addresses[i] = bytes_->data() + member_bytes_ * i;
   list_ = std::make_unique<DeviceArray<char*>>(addresses);
 }
 
 Dense Operand::read(int member, Place place) const {
-  const std::vector<Number> all = decode(type, bytes_->read());
-  Dense rest(static_cast<int>(stride), 1, [&](int i, int) { return all[member * stride + i]; });
+  const std::vector<char> bytes = bytes_->read();
+  const char* first = &bytes[member * member_bytes_];
+  const std::vector<Number> all = decode(type, {first, first + member_bytes_});
+  Dense rest(static_cast<int>(stride), 1, [&](int i, int) { return all[i]; });
   Dense found(value.rows, value.columns,
               [&](int i, int j) { return layout_(i, j) < 0 ? 0 : std::exchange(rest.values[layout_(i, j)], gap); });
   expect_near(CUDA_R_64F, rest, constant(rest.rows, 1, gap), place);
@@ -229,10 +234,7 @@ void in_both_modes(const std::function<void()>& body) {
 }
 
 void for_each_type(const std::function<void(Type)>& body) {
-  in_both_modes([&] {
-    for (const Type type : {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}) {
-      CAPTURE(type);
-      body(type);
-    }
-  });
+  const std::pair<const char*, Type> types[] = {
+      {"S", CUDA_R_32F}, {"D", CUDA_R_64F}, {"C", CUDA_C_32F}, {"Z", CUDA_C_64F}};
+  for (const auto& type : types) SUBCASE(type.first) in_both_modes([&] { body(type.second); });
 }

@@ -112,6 +112,7 @@ class Operand {
 
  private:
   Layout layout_;
+  size_t member_bytes_ = 0;
   std::unique_ptr<DeviceArray<char>> bytes_;
   std::unique_ptr<DeviceArray<char*>> list_;
 };
@@ -148,5 +149,5 @@ inline cublasHandle_t handle = nullptr;
 
 // Runs the body with host scalars on the default stream, and with device scalars on another.
 void in_both_modes(const std::function<void()>& body);
-// Does so for the four standard types.
+// Does so for the four standard types, in subcases named by their letters.
 void for_each_type(const std::function<void(Type)>& body);
