@@ -136,7 +136,7 @@ void execute(cufftHandle plan, void* input, void* output, int direction) {
       (direction == CUFFT_FORWARD && !problem.is_to_real()) || (direction == CUFFT_INVERSE && !problem.is_from_real()),
       CUFFT_INVALID_VALUE);
   for (void* array : {input, output}) {
-    require(array != nullptr, CUFFT_EXEC_FAILED);
+    require(array != nullptr, CUFFT_INVALID_VALUE);
     // Real arrays too are aligned as complex ones.
     require(reinterpret_cast<uintptr_t>(array) % (2 * problem.real_bytes()) == 0, CUFFT_INVALID_VALUE);
   }

@@ -27,12 +27,9 @@ typedef enum cufftResult_t {
   CUFFT_SETUP_FAILED = 7,
   CUFFT_INVALID_SIZE = 8,
   CUFFT_UNALIGNED_DATA = 9,
-  CUFFT_INCOMPLETE_PARAMETER_LIST = 10,
   CUFFT_INVALID_DEVICE = 11,
-  CUFFT_PARSE_ERROR = 12,
   CUFFT_NO_WORKSPACE = 13,
   CUFFT_NOT_IMPLEMENTED = 14,
-  CUFFT_LICENSE_ERROR = 15,
   CUFFT_NOT_SUPPORTED = 16,
   CUFFT_MISSING_DEPENDENCY = 17,
   CUFFT_NVRTC_FAILURE = 18,
@@ -41,6 +38,11 @@ typedef enum cufftResult_t {
 } cufftResult;
 
 #define MAX_CUFFT_ERROR 21
+
+// CUDA 13 has dropped these. As enumerators, they would make the compiler warn of its programs' switches.
+#define CUFFT_INCOMPLETE_PARAMETER_LIST ((cufftResult)10)
+#define CUFFT_PARSE_ERROR ((cufftResult)12)
+#define CUFFT_LICENSE_ERROR ((cufftResult)15)
 
 typedef float cufftReal;
 typedef double cufftDoubleReal;

@@ -191,8 +191,10 @@ TEST_CASE("bad plans and arrays") {
   CHECK(cufftExecR2C(plan, reals + 1, points) == CUFFT_INVALID_VALUE);
   CHECK(cufftExecC2R(plan, points, reals) == CUFFT_INVALID_VALUE);
   CHECK(cufftXtExec(plan, reals, points, 0) == CUFFT_INVALID_VALUE);
-  CHECK(cufftExecR2C(plan, reals, nullptr) == CUFFT_EXEC_FAILED);
-  cudaGetLastError();
+#ifndef AGAINST_NVIDIA  // Its kernels fault.
+  CHECK(cufftExecR2C(plan, nullptr, points) == CUFFT_INVALID_VALUE);
+  CHECK(cufftExecR2C(plan, reals, nullptr) == CUFFT_INVALID_VALUE);
+#endif
 }
 
 TEST_CASE("the version agrees with its parts") {

@@ -75,7 +75,6 @@ TEST_CASE("embeddings in place") {
   check_case({CUFFT_Z2D, {4, 6}, 2, true, {{4, 5}, 1, 22}, {{4, 10}, 1, 44}});
 }
 
-// NVIDIA's library gets these right only while one block holds all the input.
 TEST_CASE("rows that move in place") {
   check_case({CUFFT_R2C, {4}, 2, true, {{4}, 1, 4}, {{4}, 1, 3}}, {true});
   check_case({CUFFT_C2C, {4}, 2, true, {{4}, 1, 4}, {{4}, 2, 8}}, {true});

@@ -132,12 +132,18 @@ TEST_CASE_FIXTURE(FirstDevice, "clocks and the bus") {
     CHECK((megahertz > 0 && megahertz <= attribute(cudaDevAttrClockRate) / 1000));
 }
 
-TEST_CASE_FIXTURE(FirstDevice, "a reading is given or refused, and a refusal writes nothing") {
+TEST_CASE_FIXTURE(FirstDevice, "readings are never invented") {
   const auto check = [&](auto reading, auto get, auto... selection) {
-    CHECK(get(nullptr, selection..., &reading) == NVML_ERROR_INVALID_ARGUMENT);
     const auto before = reading;
     const nvmlReturn_t result = get(device, selection..., &reading);
-    CHECK(result == (reading == before ? NVML_ERROR_NOT_SUPPORTED : NVML_SUCCESS));
+#ifdef AGAINST_NVIDIA
+    // Which readings it has depends on the board. It crashes on a null device.
+    CHECK((result == NVML_SUCCESS ? reading != before : result == NVML_ERROR_NOT_SUPPORTED));
+#else
+    CHECK(result == NVML_ERROR_NOT_SUPPORTED);
+    CHECK(reading == before);
+    CHECK(get(nullptr, selection..., &reading) == NVML_ERROR_INVALID_ARGUMENT);
+#endif
   };
   check(~0U, nvmlDeviceGetPowerUsage);
   check(~0U, nvmlDeviceGetPowerManagementLimit);

@@ -76,10 +76,16 @@ static inline Complex<Real> get(const Points<Real>& points, size_t index) {
   return {*point, points.imaginary != 0 ? points.sign * point[points.imaginary] : 0};
 }
 
+// The sum keeps a zero positive. Programs print these numbers.
+template <class T, class Real>
+static inline T with_sign(T imaginary, Real sign) {
+  return imaginary * sign + Real{0};
+}
+
 template <class Real>
 static inline void set(const Points<Real>& points, size_t index, const Complex<Real>& value) {
   Real* point = points.first + index * points.step;
-  point[points.imaginary] = points.sign * value.imaginary;
+  point[points.imaginary] = with_sign(value.imaginary, points.sign);
   // This comes last, so that it is what a real point keeps.
   *point = value.real;
 }

@@ -65,7 +65,7 @@ struct Lanes {
     return {shuffle<even>(a, b), shuffle<odd>(a, b) * sign};
   }
   static void write_neighbours(Real* to, const Point& point, Real sign) {
-    const Vector real = point.real, imaginary = point.imaginary * sign;
+    const Vector real = point.real, imaginary = with_sign(point.imaginary, sign);
     write(to, shuffle<low_halves>(real, imaginary));
     write(to + count, shuffle<high_halves>(real, imaginary));
   }
@@ -140,7 +140,7 @@ struct Lanes {
         Vector rows[count];
         for (size_t i = 0; i < tile; ++i) {
           rows[2 * i] = from[places[k + i]].real;
-          rows[2 * i + 1] = from[places[k + i]].imaginary * to.sign;
+          rows[2 * i + 1] = with_sign(from[places[k + i]].imaginary, to.sign);
         }
         transpose(rows);
         for (size_t lane = 0; lane < count; ++lane) write(to.first + starts[lane] + 2 * k, rows[lane]);
