@@ -10,6 +10,10 @@
 #include "backends/common/runtime/locked.hpp"
 #include "recorder.hpp"
 
+// A program need not link NCCL.
+struct ncclComm;
+extern "C" __attribute__((weak)) int ncclCommCuDevice(const ncclComm* comm, int* device);
+
 namespace lockstep::detail::record {
 
 // What each handle has kept, by the parameter's name and in order.
@@ -58,6 +62,9 @@ LibraryWork describe(const char* name, const void* caller, const std::vector<Nam
   LibraryWork work{caller, name, {}, nullptr};
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const Operand& given = operands[i].operand;
+    if (given.handle != nullptr && *given.handle == typeid(ncclComm*) && ncclCommCuDevice != nullptr) {
+      ncclCommCuDevice(static_cast<const ncclComm*>(given.pointer), &work.device);
+    }
     // A handle's pointers count as the members of a struct.
     std::size_t offset = 0;
     for (const auto& [member, held] :

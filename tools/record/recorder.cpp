@@ -72,6 +72,22 @@ const Signature* signature_of(const void* kernel) {
   return &(recorder->signatures[kernel] = read_signature(found->declaration, found->types, found->parameter_sizes));
 }
 
+// Makes a device current for a while, unless it is negative.
+class OnDevice {
+ public:
+  explicit OnDevice(int device) : changes_(device >= 0 && device != previous_) {
+    if (changes_) cudaSetDevice(device);
+  }
+  OnDevice(const OnDevice&) = delete;
+  ~OnDevice() {
+    if (changes_) cudaSetDevice(previous_);
+  }
+
+ private:
+  const int previous_ = current_device();
+  const bool changes_;
+};
+
 class Event {
  public:
   Event() { require(cudaEventCreate(&event_)); }
@@ -242,6 +258,7 @@ struct PendingCall {
 std::shared_ptr<PendingCall> begin_call(const LibraryWork& work) {
   const Inside inside;
   if (work.stream != nullptr && is_left_out(work.stream)) return nullptr;
+  const OnDevice on_device(work.device);
   auto call = std::make_shared<PendingCall>();
   call->stream = work.stream;
   tool::RecordedLaunch& recorded = call->recorded;
@@ -263,6 +280,7 @@ std::shared_ptr<PendingCall> begin_call(const LibraryWork& work) {
 
 void finish_call(PendingCall& call) {
   tool::RecordedLaunch& recorded = call.recorded;
+  const OnDevice on_device(static_cast<int>(recorded.device));
   const cudaError_t error = call.stream != nullptr ? cudaStreamSynchronize(call.stream) : cudaDeviceSynchronize();
   recorded.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - call.began).count();
   if (passes_through()) return;

@@ -62,6 +62,7 @@ struct LibraryWork {
   const char* name;
   std::vector<ArgumentWord> pointers;
   cudaStream_t stream;  // If it is an argument, or a handle has kept it.
+  int device = -1;      // If the call works there whichever is current.
 };
 
 // Other threads may launch between these two, since a collective waits for them. The first may give null.
