@@ -42,7 +42,7 @@ void Communicator::serve() {
       const Job job = std::move(jobs_.front());
       lock.unlock();
       const bool is_sound = status_ == ncclSuccess || status_ == ncclInProgress;
-      const ncclResult_t result = is_sound ? status_after(job.work) : ncclSuccess;
+      const ncclResult_t result = is_sound ? status_after([&] { job.work(); }) : ncclSuccess;
       if (result != ncclSuccess) {
         // The stream goes on as if the call were done, and few programs ask ncclCommGetAsyncError.
         if (!alarm->is_aborted()) print_reason("NCCL, rank " + std::to_string(rank()));

@@ -36,9 +36,10 @@ int main(int, char** arguments) {
   };
   const auto in_group = [&](auto body) { ncclGroupStart(), on_each_device(body), ncclGroupEnd(); };
   if (mode == "threads") {
+    // Device 0 is current on each thread, and the communicator says where a call works.
     std::vector<std::thread> threads(count);
     for (int rank = 0; rank < count; ++rank) {
-      threads[rank] = std::thread([&, rank] { cudaSetDevice(rank), spread(rank), add(rank), collect(rank); });
+      threads[rank] = std::thread([&, rank] { spread(rank), add(rank), collect(rank); });
     }
     for (std::thread& thread : threads) thread.join();
   } else {

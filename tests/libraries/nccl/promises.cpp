@@ -1,9 +1,12 @@
 // What the CPU's NCCL promises beyond NVIDIA's, in one process. These tests need three devices.
+#include <array>
 #include <cmath>
 #include <ctime>
 #include <future>
 #include <thread>
 
+#include "backends/openmp/runtime/gate.hpp"
+#include "backends/openmp/runtime/work.hpp"
 #include "libraries/nccl/omp/secret.hpp"
 #include "team.hpp"
 
@@ -126,16 +129,19 @@ TEST_CASE("aborting frees the rank's stream, and fails those that wait for it") 
 TEST_CASE("a device that fails does not hold up the others") {
   const Team team = Team::of_all_devices();
   const Arrays arrays(team, sizeof(int));
-  int on_host = 0;
   for (const Member& m : team.members) arrays.write<int>(m, {1});
-  team.together([&](const Member& m) {
-    REQUIRE_OK(ncclBcast(m.rank == 2 ? static_cast<void*>(&on_host) : arrays.of(m), 1, ncclInt, 0, m.comm, m.stream));
-  });
+  // The device fails once the call is queued, and drops it.
+  namespace runtime = lockstep::detail::runtime;
+  const runtime::Gate gate;
+  cudaStream_t last = team.members[2].stream;
+  REQUIRE_OK(gate.hold(last));
+  REQUIRE_OK(runtime::queue_work(last, "the test", [](runtime::Work& work) { work.reads("input", {nullptr, 1}); }));
+  team.together([&](const Member& m) { REQUIRE_OK(ncclBcast(arrays.of(m), 1, ncclInt, 0, m.comm, m.stream)); });
+  gate.open();
   for (const Member& m : team.members) {
     REQUIRE(cudaStreamSynchronize(m.stream) == (m.rank == 2 ? cudaErrorIllegalAddress : cudaSuccess));
     REQUIRE(error_of(m) == (m.rank == 2 ? ncclUnhandledCudaError : ncclRemoteError));
   }
-  REQUIRE(on_host == 0);
   REQUIRE_OK(cudaDeviceReset());
 }
 
