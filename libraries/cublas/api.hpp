@@ -26,7 +26,7 @@ void set_stream(cublasHandle_t handle, cudaStream_t stream);
 void set_pointer_mode(cublasHandle_t handle, cublasPointerMode_t mode);
 void set_math_mode(cublasHandle_t handle, cublasMath_t mode);
 void set_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t mode);
-void set_workspace(const Context& context, void* workspace, size_t bytes);
+void set_workspace(cublasHandle_t handle, void* workspace, size_t bytes);
 void get_stream(const Context& context, cudaStream_t* stream);
 void get_pointer_mode(const Context& context, cublasPointerMode_t* mode);
 void get_math_mode(const Context& context, cublasMath_t* mode);

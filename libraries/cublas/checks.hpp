@@ -18,6 +18,12 @@ inline const Array& present(const Array& scalar) {
   return scalar;
 }
 
+// For a scalar in host memory.
+inline bool equals(const Array& scalar, double value) {
+  const auto part = [&](int i) { return load(scalar.first, real_of(scalar.type), i); };
+  return part(0) == value && (!is_complex(scalar.type) || part(1) == 0);
+}
+
 inline Vector vector(const Array& x, int size, int increment) {
   require_valid(increment != 0);
   return {x, size, increment};

@@ -6,7 +6,7 @@ namespace lockstep::detail::cublas {
 namespace {
 
 struct Condition {
-  int position;  // Of the argument, with the handle as 0.
+  int position;  // The number that NVIDIA's library gives the argument.
   bool holds;
 };
 
@@ -61,9 +61,9 @@ void gels(const Context& context, Operation trans, int m, int n, int nrhs, Array
                 {2, m >= 0},
                 {3, n >= 0},
                 {4, nrhs >= 0},
-                {6, lda >= least},
-                {8, ldc >= least},
-                {11, count >= 0}});
+                {5, lda >= least},
+                {7, ldc >= least},
+                {8, count >= 0}});
   require_supported(trans == CUBLAS_OP_N && m >= n);
   if (n > 0 && nrhs > 0 && count > 0) backend::gels(context, {a, m, n, lda}, {c, m, nrhs, ldc}, device_info, count);
 }

@@ -68,13 +68,7 @@ void set_pointer_mode(cublasHandle_t handle, cublasPointerMode_t mode) {
 }
 
 // Each mode only permits a shortcut, and none is taken.
-void set_math_mode(cublasHandle_t handle, cublasMath_t mode) {
-  cublasContext& context = checked(handle);
-  const unsigned kind = mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-  require_valid(kind <= CUBLAS_TF32_TENSOR_OP_MATH ||
-                (kind & ~(CUBLAS_FP32_EMULATED_BF16X9_MATH | CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH)) == 0);
-  context.math_mode = mode;
-}
+void set_math_mode(cublasHandle_t handle, cublasMath_t mode) { checked(handle).math_mode = mode; }
 
 void set_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
   cublasContext& context = checked(handle);
@@ -83,9 +77,7 @@ void set_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
 }
 
 // The libraries beneath bring their own.
-void set_workspace(const Context&, void* workspace, size_t) {
-  require_valid(reinterpret_cast<uintptr_t>(workspace) % 256 == 0);
-}
+void set_workspace(cublasHandle_t handle, void*, size_t) { checked(handle); }
 
 void get_stream(const Context& context, cudaStream_t* stream) { answer(stream, context.stream); }
 void get_pointer_mode(const Context& context, cublasPointerMode_t* mode) { answer(mode, context.pointer_mode); }

@@ -1,6 +1,7 @@
 // The arguments of operations on a matrix and vectors.
 #include "api.hpp"
 #include "checks.hpp"
+#include "scratch.hpp"
 
 namespace lockstep::detail::cublas {
 namespace {
@@ -32,7 +33,16 @@ Matrix half_band(const Array& a, Fill uplo, int n, int k, int lda) {
 
 void gemv(const Context& context, Operation trans, int m, int n, Array alpha, Array a, int lda, Array x, int incx,
           Array beta, Array y, int incy, int count) {
-  multiply(context, alpha, applied(trans, general(a, m, n, lda)), x, incx, beta, y, incy, count);
+  // NVIDIA's gemv takes a negative size as an empty one, and repeats x's element if its increment is zero.
+  if (m <= 0 || n <= 0) return;
+  const Factor matrix = applied(trans, general(a, m, n, lda));
+  Scratch repeated(context.stream);
+  if (incx == 0 && count == 1 && !x.is_list) {
+    const Vector copy({repeated.allocate(size_t{1} * matrix.width() * size_of(x.type)), x.type}, matrix.width(), 1);
+    backend::copy(context, Vector(x, copy.size, 0), copy);
+    return multiply(context, alpha, matrix, copy, 1, beta, y, incy);
+  }
+  multiply(context, alpha, matrix, x, incx, beta, y, incy, count);
 }
 
 void gemv_strided(const Context& context, Operation trans, int m, int n, Array alpha, Array a, int lda,

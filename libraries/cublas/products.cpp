@@ -47,7 +47,15 @@ void gemm(const Context& context, Operation transa, Operation transb, int m, int
   require_valid(count >= 0);
   if (sum.is_empty() || count == 0) return;
   require_supported(is_product(alpha.type, a.type, b.type, c.type));
-  backend::gemm(context, present(alpha), left, right, present(beta), sum, count);
+  present(alpha);
+  present(beta);
+  // A matrix may be null where a scalar keeps it from being used.
+  if (!context.has_device_scalars()) {
+    const bool multiplies = k > 0 && !equals(alpha, 0);
+    if (!multiplies && equals(beta, 1)) return;
+    require_valid(c.first != nullptr && (!multiplies || (a.first != nullptr && b.first != nullptr)));
+  }
+  backend::gemm(context, alpha, left, right, beta, sum, count);
 }
 
 void gemm_strided(const Context& context, Operation transa, Operation transb, int m, int n, int k, Array alpha, Array a,

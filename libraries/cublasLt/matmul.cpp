@@ -127,6 +127,7 @@ class Product {
       require_supported(is_product(sum_type_, a_.type, b_.type, CUDA_R_32I) && scale == CUDA_R_32F &&
                         c_.type == d_.type);
     } else {
+      require_valid(a_.type == b_.type);
       require_supported(is_product(sum_type_, a_.type, b_.type, d_.type) && scale == sum_type_ && c_.type == d_.type);
     }
   }
@@ -160,8 +161,7 @@ class Product {
 
   // gemm adds in place, so C is first copied to D.
   void compute_plain(const Context& context, const Array& alpha, const Array& beta) const {
-    const auto part = [&](int i) { return load(beta.first, real_of(beta.type), i); };
-    const bool needs_c = context.has_device_scalars() || part(0) != 0 || (is_complex(beta.type) && part(1) != 0);
+    const bool needs_c = context.has_device_scalars() || !equals(beta, 0);
     require_valid(c_.first != nullptr || !needs_c || context.has_device_scalars());
     if (needs_c && c_.first != nullptr && c_.first != d_.first)
       run(context.stream, Epilogue(as_real(c_), as_real(d_), count_));

@@ -69,6 +69,10 @@ hipblasComputeType_t translated(Precision precision) {
 Beneath* backend::open() {
   auto beneath = std::make_unique<Beneath>();
   check_hipblas(hipblasCreate(&beneath->handle));
+#if hipblasVersionMajor < 1
+  // Otherwise it expects bytes in an order of its own on most GPUs.
+  check_hipblas(hipblasSetInt8Datatype(beneath->handle, HIPBLAS_INT8_DATATYPE_INT8));
+#endif
   return beneath.release();
 }
 

@@ -12,6 +12,11 @@
 
 #include <mutex>
 
+#if hipblasVersionMajor < 2
+// It warns of the forms of trmm and of 8-bit products that later releases replace.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#endif
+
 #define LOCKSTEP_FAMILY(name) family_of(hipblasS##name, hipblasD##name, hipblasC##name, hipblasZ##name)
 #define LOCKSTEP_MIXED_FAMILY(real, complex) \
   family_of(hipblasS##real, hipblasD##real, hipblasC##complex, hipblasZ##complex)

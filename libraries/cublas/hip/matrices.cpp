@@ -4,11 +4,6 @@
 #include "libraries/cublas/checks.hpp"
 #include "libraries/cublas/scratch.hpp"
 
-#if hipblasVersionMajor < 2
-// There trmm works in place, and warns that it will not always.
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-#endif
-
 namespace lockstep::detail::cublas {
 namespace {
 

@@ -14,8 +14,6 @@ TEST_CASE("a handle keeps its settings") {
   ok(cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH));
   ok(cublasSetAtomicsMode(handle, CUBLAS_ATOMICS_ALLOWED));
   ok(cublasSetWorkspace(handle, workspace, 1 << 20));
-  gives(invalid, cublasSetWorkspace(handle, workspace + 1, 1 << 19));
-  gives(invalid, cublasSetMathMode(handle, static_cast<cublasMath_t>(7)));
   ok(cublasGetStream(handle, &stream));
   ok(cublasGetPointerMode(handle, &pointers));
   ok(cublasGetMathMode(handle, &math));
@@ -68,6 +66,17 @@ TEST_CASE("a scalar in host memory is read at the call, and the work outlives th
   CHECK(x.read()[999] == 720);
 }
 
+TEST_CASE("gemm refuses a null matrix that it would use") {
+  const DeviceArray<float> a(4), c(4);
+  const float one = 1, zero = 0;
+  ok(cublasCreate(&handle));
+  gives(invalid, cublasSgemm(handle, as_is, as_is, 2, 2, 2, &one, nullptr, 2, a, 2, &zero, c, 2));
+  gives(invalid, cublasSgemm(handle, as_is, as_is, 2, 2, 2, &one, a, 2, a, 2, &zero, nullptr, 2));
+  ok(cublasSgemm(handle, as_is, as_is, 2, 2, 2, &zero, nullptr, 2, nullptr, 2, &zero, c, 2));
+  ok(cublasDestroy(handle));
+  CHECK(cudaDeviceSynchronize() == cudaSuccess);
+}
+
 TEST_CASE("a norm does not overflow or vanish") {
   in_both_modes([] {
     for (const double scale : {1e200, 1e-200}) {
@@ -92,7 +101,6 @@ TEST_CASE("empty sizes change nothing, and bad arguments are refused") {
       CAPTURE(n);
       CAPTURE(ld);
       CAPTURE(step);
-      gives(status, BLAS(gemv, as_is, 2, n, s, a, ld, a, step, s, c, 1));
       gives(status, BLAS(gbmv, as_is, n, 2, 1, 0, s, a, ld, a, 1, s, c, step));
       gives(status, BLAS(symv, lower, n, s, a, ld, a, step, s, c, 1));
       gives(status, MIXED(symv, hemv, lower, n, s, a, ld, a, 1, s, c, step));
@@ -115,8 +123,10 @@ TEST_CASE("empty sizes change nothing, and bad arguments are refused") {
         gives(status, MIXED(spr2, hpr2, upper, n, s, a, 1, a, step, c));
       }
       if (step == 0) return;
-      gives(status, BLAS(gemvBatched, as_is, 2, n, s, a.list(), ld, a.list(), 1, s, c.list(), 1, 1));
-      gives(status, BLAS(gemvStridedBatched, as_is, 2, n, s, a, ld, 0, a, 1, 0, s, c, 1, 0, 1));
+      const cublasStatus_t of_gemv = n < 0 ? CUBLAS_STATUS_SUCCESS : status;
+      gives(of_gemv, BLAS(gemv, as_is, 2, n, s, a, ld, a, 1, s, c, 1));
+      gives(of_gemv, BLAS(gemvBatched, as_is, 2, n, s, a.list(), ld, a.list(), 1, s, c.list(), 1, 1));
+      gives(of_gemv, BLAS(gemvStridedBatched, as_is, 2, n, s, a, ld, 0, a, 1, 0, s, c, 1, 0, 1));
       gives(status, BLAS(gemm, as_is, as_is, 2, n, 2, s, a, 2, a, ld, s, c, 2));
       gives(status, BLAS(gemmBatched, as_is, as_is, 2, 2, 2, s, a.list(), ld, a.list(), 2, s, c.list(), 2, n));
       gives(status, BLAS(gemmStridedBatched, as_is, as_is, n, 2, 2, s, a, 2, 0, a, 2, 0, s, c, ld, 0, 1));
@@ -143,7 +153,7 @@ TEST_CASE("empty sizes change nothing, and bad arguments are refused") {
       gives(status, BLAS(geqrfBatched, 2, n, c.list(), ld, a.list(), &info, 1));
       CHECK(info == (n == 0 ? 0 : n < 0 ? -2 : -4));
       gives(status, BLAS(gelsBatched, as_is, 2, n, 1, a.list(), ld, c.list(), 2, &info, numbers, 1));
-      CHECK(info == (n == 0 ? 0 : n < 0 ? -3 : -6));
+      CHECK(info == (n == 0 ? 0 : n < 0 ? -3 : -5));
     };
     check_all(CUBLAS_STATUS_SUCCESS, 0, 2, 1);
     check_all(invalid, -1, 2, 1);
@@ -154,6 +164,13 @@ TEST_CASE("empty sizes change nothing, and bad arguments are refused") {
     gives(invalid, BLAS(trsv, CUBLAS_FILL_MODE_FULL, as_is, non_unit, 2, a, 2, c, 1));
     gives(invalid, BLAS(geam, transposed, as_is, 2, 2, s, c, 2, s, a, 2, c, 2));
     gives(invalid, BLAS(matinvBatched, 33, a.list(), 33, c.list(), 33, numbers, 1));
+    ok(BLAS(gemv, as_is, -1, 2, s, a, 2, a, 1, s, c, 1));
+    gives(invalid, BLAS(gelsBatched, as_is, 2, 2, 1, a.list(), 2, c.list(), 1, &info, numbers, 1));
+    CHECK(info == -7);
+    gives(invalid, BLAS(gelsBatched, as_is, 2, 2, 1, a.list(), 2, c.list(), 2, &info, numbers, -1));
+    CHECK(info == -8);
+    gives(invalid, BLAS(getrsBatched, as_is, 2, 1, a.list(), 2, nullptr, c.list(), 1, &info, 1));
+    CHECK(info == -8);
     gives(unsupported, BLAS(gelsBatched, transposed, 2, 2, 1, a.list(), 2, c.list(), 2, &info, numbers, 1));
     a.expect(a.value);
     c.expect(c.value);

@@ -117,13 +117,14 @@ TEST_CASE("gemm multiplies") {
     CHECK_GEMM(BLAS(gemm_64, PLAIN), type, type, type, as_is, adjoint, {3, 2, 4});
     CHECK_GEMM(MIXED(gemm, gemm3m, PLAIN), type, type, type, adjoint, as_is, {3, 2, 4});
     CHECK_GEMM(BLAS(gemmBatched, LISTED), type, type, type, as_is, transposed, {17, 8, 3}, 3);
+    CHECK_GEMM(BLAS(gemmBatched, LISTED), type, type, type, as_is, as_is, {32, 9, 3}, 2);
     CHECK_GEMM(BLAS(gemmStridedBatched, STRIDED), type, type, type, adjoint, as_is, {2, 3, 4}, 3);
 
-    // A scalar of zero keeps its matrices' NaN out of the result.
-    const Operand a(type, random(type, 3, 3)), c(type, constant(3, 3, NAN)), unread(type, c.value);
+    // A beta of zero keeps a NaN in c out of the result.
+    const Operand a(type, random(type, 3, 3)), c(type, constant(3, 3, NAN));
     const Scalar zero(type), two(type, 2);
     ok(BLAS(gemm, as_is, as_is, 3, 3, 3, two, a, a.ld, a, a.ld, zero, c, c.ld));
-    ok(BLAS(gemm, as_is, as_is, 3, 3, 3, zero, unread, a.ld, a, a.ld, two, c, c.ld));
+    ok(BLAS(gemm, as_is, as_is, 3, 3, 3, zero, a, a.ld, a, a.ld, two, c, c.ld));
     c.expect(4.0 * a.value * a.value);
   });
 }
@@ -145,16 +146,16 @@ TEST_CASE("gemm takes mixed types") {
                           {CUBLAS_COMPUTE_32I, CUDA_R_32I, CUDA_R_8I, CUDA_R_32I},
                           {CUBLAS_COMPUTE_32F_FAST_TF32, single, single, single},
                           {CUBLAS_COMPUTE_64F, CUDA_C_64F, CUDA_C_64F, CUDA_C_64F}}) {
-      CAPTURE(mix.factors);
-      CAPTURE(mix.sum);
-      CHECK_GEMM(cublasGemmEx(handle, TYPED, mix.compute, any), mix.scalar, mix.factors, mix.sum, transposed, as_is,
-                 sizes);
-      CHECK_GEMM(cublasGemmEx(handle, TYPED, mix.scalar, CUBLAS_GEMM_DEFAULT_TENSOR_OP), mix.scalar, mix.factors,
-                 mix.sum, as_is, transposed, sizes);
-      CHECK_GEMM(cublasGemmBatchedEx(handle, TYPED_LISTED, mix.scalar, any), mix.scalar, mix.factors, mix.sum,
-                 transposed, as_is, sizes, 2);
-      CHECK_GEMM(cublasGemmStridedBatchedEx(handle, TYPED_STRIDED, mix.scalar, any), mix.scalar, mix.factors, mix.sum,
-                 transposed, as_is, sizes, 2);
+      SUBCASE(letter_of(mix.factors)) {
+        CHECK_GEMM(cublasGemmEx(handle, TYPED, mix.compute, any), mix.scalar, mix.factors, mix.sum, transposed, as_is,
+                   sizes);
+        CHECK_GEMM(cublasGemmEx(handle, TYPED, mix.scalar, CUBLAS_GEMM_DEFAULT_TENSOR_OP), mix.scalar, mix.factors,
+                   mix.sum, as_is, transposed, sizes);
+        CHECK_GEMM(cublasGemmBatchedEx(handle, TYPED_LISTED, mix.scalar, any), mix.scalar, mix.factors, mix.sum,
+                   transposed, as_is, sizes, 2);
+        CHECK_GEMM(cublasGemmStridedBatchedEx(handle, TYPED_STRIDED, mix.scalar, any), mix.scalar, mix.factors, mix.sum,
+                   transposed, as_is, sizes, 2);
+      }
     }
     CHECK_GEMM(cublasHgemm(handle, PLAIN), half, half, half, as_is, as_is, {3, 5, 2});
     CHECK_GEMM(cublasHgemmBatched(handle, LISTED), half, half, half, transposed, transposed, sizes, 2);

@@ -233,8 +233,14 @@ void in_both_modes(const std::function<void()>& body) {
   CHECK(cudaStreamDestroy(stream) == cudaSuccess);
 }
 
+const char* letter_of(Type type) {
+  if (is_complex(type)) return type == CUDA_C_32F ? "C" : "Z";
+  if (type == CUDA_R_32F || type == CUDA_R_64F) return type == CUDA_R_32F ? "S" : "D";
+  return type == CUDA_R_8I ? "I" : "H";
+}
+
 void for_each_type(const std::function<void(Type)>& body) {
-  const std::pair<const char*, Type> types[] = {
-      {"S", CUDA_R_32F}, {"D", CUDA_R_64F}, {"C", CUDA_C_32F}, {"Z", CUDA_C_64F}};
-  for (const auto& type : types) SUBCASE(type.first) in_both_modes([&] { body(type.second); });
+  for (const Type type : {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}) {
+    SUBCASE(letter_of(type)) in_both_modes([&] { body(type); });
+  }
 }

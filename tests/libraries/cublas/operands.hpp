@@ -40,6 +40,8 @@ void ok(cublasStatus_t status, Place place = HERE);
 
 bool is_complex(Type type);
 Type real_of(Type type);
+// BLAS's letter for the type, or I for integers and H for the other narrow ones. It names a test's subcase.
+const char* letter_of(Type type);
 
 struct Dense {
   Dense(int m, int n, const std::function<Number(int, int)>& element);
@@ -149,5 +151,5 @@ inline cublasHandle_t handle = nullptr;
 
 // Runs the body with host scalars on the default stream, and with device scalars on another.
 void in_both_modes(const std::function<void()>& body);
-// Does so for the four standard types, in subcases named by their letters.
+// Does so for the four standard types, each as a subcase.
 void for_each_type(const std::function<void(Type)>& body);

@@ -142,7 +142,7 @@ TEST_CASE("level 1 takes mixed types") {
       product.expect((applied(transposed, x.value) * y.value)(0));
       ok(cublasDotcEx(handle, n, y, type, -1, x, type, 2, product, type, wide));
       product.expect((applied(adjoint, y.value) * x.value)(0));
-      ok(cublasNrm2Ex(handle, n, x, type, 2, length, real_of(type), wide));
+      ok(cublasNrm2Ex(handle, n, x, type, 2, length, real_of(type), real_of(wide)));
       length.expect(norm(x.value));
       ok(cublasAxpyEx(handle, n, alpha, wide, x, type, 2, y, type, -1, wide));
       ok(cublasScalEx(handle, n, alpha, wide, x, type, 2, wide));
@@ -165,6 +165,9 @@ TEST_CASE("level 2 multiplies by general and mirrored matrices") {
       CHECK_PRODUCT(applied(trans, b.value), BLAS(gbmv, trans, m, n, 1, k, alpha, b, 5, x, -2, beta, y, 3));
     }
     CHECK_PRODUCT(a.value, BLAS(gemv_64, as_is, m, n, alpha, a, a.ld, x, -2, beta, y, 3));
+    const Operand repeated(type, Number(2)), sums(type, constant(m, 1, NAN));
+    ok(BLAS(gemv, as_is, m, n, Scalar(type, 1), a, a.ld, repeated, 0, Scalar(type), sums, 1));
+    sums.expect(a.value * constant(n, 1, 2));
     for (const auto fill : fills) {
       const Operand s(type, mirrored(transposed, random(type, n, n)), triangle(fill, full(n + 2)));
       const Operand h(type, mirrored(adjoint, random(type, n, n)), triangle(fill, full(n + 2)));

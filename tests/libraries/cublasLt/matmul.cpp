@@ -1,6 +1,7 @@
 // cuBLASLt's descriptors, products and transforms.
 #include <cublasLt.h>
 
+#include <algorithm>
 #include <string>
 
 #include "cublas/operands.hpp"
@@ -69,6 +70,11 @@ struct Product {
                                       sizeof(T)));  // NOLINT(bugprone-sizeof-expression)
   }
   void point(cublasLtMatmulDescAttributes_t attribute, const void* address) const { set(attribute, address); }
+
+  void set_aux(const Described& aux) const {
+    point(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, aux);
+    set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, int64_t{48});
+  }
 
   // Into D, or in place.
   void run(const Described& to, size_t workspace_bytes = 1 << 20, Place place = HERE) const {
@@ -146,12 +152,13 @@ TEST_CASE("matmul takes types, orders and batches") {
                               {CUBLAS_COMPUTE_16F, half, half, half, half},
                               {CUBLAS_COMPUTE_64F, complex, complex, complex, complex},
                               {CUBLAS_COMPUTE_32I, integer, CUDA_R_8I, integer, integer}}) {
-      CAPTURE(types.factors);
-      const Product p(types, transposed, as_is, 2);
-      p.run(p.d);
-      p.run(p.c);
-      for (int i = 0; i < 2; ++i)
-        for (const Described* result : {&p.c, &p.d}) result->expect(p.sum(i), i);
+      SUBCASE(letter_of(types.factors)) {
+        const Product p(types, transposed, as_is, 2);
+        p.run(p.d);
+        p.run(p.c);
+        for (int i = 0; i < 2; ++i)
+          for (const Described* result : {&p.c, &p.d}) result->expect(p.sum(i), i);
+      }
     }
     for (const auto transb : {as_is, transposed}) {
       const Product p(singles, as_is, transb, 1, CUBLASLT_ORDER_ROW);
@@ -173,9 +180,8 @@ TEST_CASE("matmul adds a bias and applies an activation") {
         const Operand bias(types.d, random(types.d, p.m));
         const Described aux(types.d, p.d.members);
         p.set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
-        p.point(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias);
-        p.point(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, aux);
-        p.set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, int64_t{48});
+        if (epilogue & CUBLASLT_EPILOGUE_BIAS) p.point(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias);
+        if (epilogue == CUBLASLT_EPILOGUE_GELU_AUX_BIAS) p.set_aux(aux);
         p.run(p.d);
         p.run(p.c, 0);
         Dense expected = p.sum();
@@ -200,9 +206,8 @@ TEST_CASE("matmul computes gradients") {
       const Operand sums(single, constant(epilogue == CUBLASLT_EPILOGUE_BGRADB ? p.n : p.m, 1, 7));
       const Described aux(single, {random(single, p.m, p.n)});
       p.set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
-      p.point(CUBLASLT_MATMUL_DESC_BIAS_POINTER, sums);
-      p.point(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, aux);
-      p.set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, int64_t{48});
+      if (epilogue != CUBLASLT_EPILOGUE_DGELU) p.point(CUBLASLT_MATMUL_DESC_BIAS_POINTER, sums);
+      if (is_gelu) p.set_aux(aux);
       p.run(p.d);
       const Dense sum = p.sum(),
                   slopes = each(aux.value, [](double x) { return (gelu(x + 1e-5) - gelu(x - 1e-5)) / 2e-5; });
@@ -234,16 +239,25 @@ TEST_CASE("matmul scales 8-bit floats") {
   });
 }
 
-TEST_CASE("matmul takes a scalar for each row, and lists of matrices") {
+TEST_CASE("matmul scales each row of a product of bytes") {
   ok(cublasCreate(&handle));
-  const Product p(halves, transposed, as_is), listed(singles, as_is, as_is, 2);
+  const DeviceArray<char> workspace(1 << 22);
+  const Product p({CUBLAS_COMPUTE_32I, single, CUDA_R_8I, CUDA_R_8I, CUDA_R_8I}, transposed, as_is);
   const Operand alpha(single, random(single, p.m));
   p.set(CUBLASLT_MATMUL_DESC_POINTER_MODE, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST);
   ok(cublasLtMatmul(light(), p.descriptor, alpha, p.a, p.a.layout, p.b, p.b.layout, p.beta, p.c, p.c.layout, p.d,
-                    p.d.layout, nullptr, nullptr, 0, nullptr));
+                    p.d.layout, nullptr, workspace, 1 << 22, nullptr));
   const Dense product = p.product();
-  p.d.expect({p.m, p.n, [&](int i, int j) { return alpha.value(i) * product(i, j) + p.beta.value * p.c.value(i, j); }});
+  p.d.expect({p.m, p.n, [&](int i, int j) {
+                return std::clamp(std::rint((alpha.value(i) * product(i, j) + p.beta.value * p.c.value(i, j)).real()),
+                                  -128.0, 127.0);
+              }});
+  ok(cublasDestroy(handle));
+}
 
+TEST_CASE("matmul takes lists of matrices") {
+  ok(cublasCreate(&handle));
+  const Product listed(singles, as_is, as_is, 2);
   const Described &a = listed.a, &b = listed.b, &c = listed.c;
   for (const Described* matrix : {&a, &b, &c})
     matrix->set(CUBLASLT_MATRIX_LAYOUT_BATCH_MODE, CUBLASLT_BATCH_MODE_POINTER_ARRAY);
@@ -260,18 +274,22 @@ TEST_CASE("matmul refuses bad arguments") {
     return cublasLtMatmul(given, p.descriptor, alpha, p.a, of_a, p.b, p.b.layout, p.beta, p.c, p.c.layout, p.d,
                           p.d.layout, nullptr, nullptr, 0, nullptr);
   };
+#ifndef LOCKSTEP_NVIDIA_LIBRARY  // It crashes on null pointers.
   gives(CUBLAS_STATUS_NOT_INITIALIZED, status(nullptr, p.a.layout, p.alpha));
   gives(invalid, status(light(), nullptr, p.alpha));
   gives(invalid, status(light(), p.a.layout, nullptr));
+#endif
   gives(invalid, status(light(), p.b.layout, p.alpha));
   p.a.set(CUBLASLT_MATRIX_LAYOUT_TYPE, CUDA_R_16F);
-  gives(unsupported, status(light(), p.a.layout, p.alpha));
+  gives(invalid, status(light(), p.a.layout, p.alpha));
   p.a.set(CUBLASLT_MATRIX_LAYOUT_TYPE, single);
   p.a.set(CUBLASLT_MATRIX_LAYOUT_LD, int64_t{8});
   gives(invalid, status(light(), p.a.layout, p.alpha));
   p.a.set(CUBLASLT_MATRIX_LAYOUT_LD, int64_t{48});
+#ifndef LOCKSTEP_NVIDIA_LIBRARY  // It fails on an empty product.
   for (const Described* matrix : {&p.b, &p.c, &p.d}) matrix->set(CUBLASLT_MATRIX_LAYOUT_COLS, uint64_t{0});
   ok(status(light(), p.a.layout, p.alpha));
+#endif
   p.d.expect(p.d.value);
   ok(cublasDestroy(handle));
 }
