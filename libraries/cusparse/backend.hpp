@@ -64,7 +64,7 @@ void add(const Context& context, const Scalar& alpha, const Sparse& a, const Sca
          const Sparse& c);
 
 void to_dense(const Context& context, const Sparse& a, const Dense& b);
-// It waits for the stream, and in CSR writes the offsets of `b`.
+// It waits for the stream. The offsets of `b` are written by this or by from_dense, which needs an entry to run.
 int64_t count_entries(const Context& context, const Dense& a, const Sparse& b);
 void from_dense(const Context& context, const Dense& a, const Sparse& b);
 void count_by_row(const Context& context, const Dense& a, int* counts, int* total);

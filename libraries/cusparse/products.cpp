@@ -120,6 +120,8 @@ void sddmm(Handle handle, Operation op_a, Operation op_b, const void* alpha, Den
            SparseIn c, cudaDataType compute_type, cusparseSDDMMAlg_t algorithm, Workspace workspace) {
   require_valid(handle != nullptr && alpha != nullptr && beta != nullptr && algorithm == CUSPARSE_SDDMM_ALG_DEFAULT);
   for (const Operation op : {op_a, op_b}) check_operation(op, compute_type);
+  // NVIDIA's library accepts this operation, and does not compute what it says.
+  require_supported(op_a != CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE && op_b != CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
   const Dense left = operand(a, op_a);
   const Dense right = operand(b, op_b);
   require_valid(left.rows == given(c).rows && right.columns == c->columns && left.columns == right.rows);

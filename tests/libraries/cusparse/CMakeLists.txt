@@ -3,3 +3,8 @@ if(BACKEND STREQUAL "omp")
   list(APPEND sources bad_indices.cpp)
 endif()
 lockstep_add_library_test(cusparse SOURCES ${sources})
+if(TARGET libraries_cusparse)
+  # NVIDIA deprecates some of the calls, and programs use them all the same.
+  target_compile_definitions(libraries_cusparse PRIVATE DISABLE_CUSPARSE_DEPRECATED)
+  target_compile_definitions(libraries_cusparse PRIVATE LOCKSTEP_HAS_COMPLEX_CHOLESKY=$<NOT:$<STREQUAL:${BACKEND},hip>>)
+endif()

@@ -27,7 +27,12 @@ void check_dense_conversions(Library& library, const Matrix& matrix, const Varia
   REQUIRE(nnz == result.expected.nnz);
   OK(set_pointers(sparse, result.got.offsets.data(), result.got.indices.data(), result.got.values.data()));
   OK(cusparseDenseToSparse_convert(library, dense, sparse, {}, buffer));
-  CHECK(result.is_right());
+  // NVIDIA's library does not sort long rows, so the entries are checked by converting them back.
+  if (format != coo) CHECK(agree(result.got.offsets.read(), result.expected.offsets.read()));
+  const DenseMatrix again({matrix.rows, matrix.columns, {}}, variant.type, order);
+  OK(cusparseSparseToDense_bufferSize(library, result.got, again, {}, &library.bytes));
+  OK(cusparseSparseToDense(library, result.got, again, {}, library.buffer()));
+  CHECK(agree(again.read(), matrix.elements()));
 }
 
 void check_transposition(Library& library, const Matrix& matrix, const Variant& variant, cusparseAction_t action) {

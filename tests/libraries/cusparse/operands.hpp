@@ -1,8 +1,6 @@
 // Sparse and dense operands of any type, on the device and as plain numbers for the references.
 #pragma once
 
-// Some of the calls are deprecated, and programs use them all the same.
-#define DISABLE_CUSPARSE_DEPRECATED
 #include <cusparse.h>
 #include <doctest/doctest.h>
 

@@ -209,7 +209,8 @@ TEST_CASE("SpMM") {
 TEST_CASE("SDDMM") {
   for (const Variant& variant : variants) {
     Library library(variant);
-    for (const Layout& layout : layouts_for(variant.type)) check_sddmm(library, variant, layout, all_of(variant.type));
+    // It has no conjugate transpose.
+    for (const Layout& layout : layouts_for(CUDA_R_32F)) check_sddmm(library, variant, layout, all_of(variant.type));
   }
 }
 

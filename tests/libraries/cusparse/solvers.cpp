@@ -337,6 +337,15 @@ TEST_CASE("incomplete factorizations") {
     CHECK(factorize_lu(library, a, type) == -1);
     CHECK(is_factorization(side_number(2).of(current(a)), side_number(1).of(current(a)), matrix));
 
+    const Matrix singular[] = {from_rows(2, {1, 2, 2, 4}), {2, 2, {{0, 0, 4}, {1, 0, 2}}}};
+    for (const Matrix& bad : singular)
+      CHECK(factorize_lu(library, SparseMatrix(bad, variant), type) == 1 + variant.base);
+
+    const SparseMatrix boosted(from_rows(2, {0, 2, 4, 3}), variant);
+    CHECK(factorize_lu(library, boosted, type, 8) == -1);
+    CHECK(agree(boosted.values.read(), {8, 2, 0.5, 2}));
+
+    if (is_complex(type) && !LOCKSTEP_HAS_COMPLEX_CHOLESKY) continue;
     for (Entry& entry : matrix.entries) {
       if (entry.row == entry.column) entry.value = 30;
     }
@@ -344,16 +353,7 @@ TEST_CASE("incomplete factorizations") {
     CHECK(factorize_cholesky(library, b, type) == -1);
     const Matrix lower = Side{}.of(current(b));
     CHECK(is_factorization(lower, lower.applied(adjoint), Side{}.of(matrix)));
-
-    const Matrix singular = from_rows(2, {1, 2, 2, 4});
-    const Matrix without_diagonal{2, 2, {{0, 0, 4}, {1, 0, 2}}};
-    for (const Matrix& bad : {singular, without_diagonal}) {
-      CHECK(factorize_lu(library, SparseMatrix(bad, variant), type) == 1 + variant.base);
+    for (const Matrix& bad : singular)
       CHECK(factorize_cholesky(library, SparseMatrix(bad, variant), type) == 1 + variant.base);
-    }
-
-    const SparseMatrix boosted(from_rows(2, {0, 2, 4, 3}), variant);
-    CHECK(factorize_lu(library, boosted, type, 8) == -1);
-    CHECK(agree(boosted.values.read(), {8, 2, 0.5, 2}));
   }
 }
