@@ -20,7 +20,6 @@ struct Plan {
   std::mutex mutex;
   cudaStream_t stream = nullptr;
   bool allocates = true;
-  Problem problem{};
   std::unique_ptr<Transform> transform;  // Null until the plan is made.
   void* work_area = nullptr;
   std::unique_ptr<void, Free> own_work_area;
@@ -65,7 +64,6 @@ void complete(Plan& plan, const Problem& problem) {
     check(cudaMalloc(&plan.work_area, transform->work_size()));
     plan.own_work_area.reset(plan.work_area);
   }
-  plan.problem = problem;
   plan.transform = std::move(transform);
 }
 
@@ -131,7 +129,7 @@ void estimate(const Problem& problem, size_t* work_size) {
 void execute(cufftHandle plan, void* input, void* output, int direction) {
   const HeldPlan held(plan);
   require(held->transform != nullptr, CUFFT_INVALID_PLAN);
-  const Problem& problem = held->problem;
+  const Problem& problem = held->transform->problem();
   require(
       (direction == CUFFT_FORWARD && !problem.is_to_real()) || (direction == CUFFT_INVERSE && !problem.is_from_real()),
       CUFFT_INVALID_VALUE);
@@ -151,7 +149,7 @@ void get_version(int* version) {
 void get_property(libraryPropertyType type, int* value) {
   require(value != nullptr, CUFFT_INVALID_VALUE);
   require(type == MAJOR_VERSION || type == MINOR_VERSION || type == PATCH_LEVEL, CUFFT_INVALID_TYPE);
-  *value = type == MAJOR_VERSION ? CUFFT_VER_MAJOR : type == MINOR_VERSION ? CUFFT_VER_MINOR : CUFFT_VER_PATCH;
+  *value = std::array{CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH}[type];
 }
 
 }  // namespace lockstep::detail::cufft

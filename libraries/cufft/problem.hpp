@@ -58,4 +58,12 @@ Problem describe(int rank, const Integer* sizes, cufftType type, long long batch
 
 cufftType type_of(cudaDataType input, cudaDataType output, cudaDataType execution);
 
+// What is left of `length` without its factors up to `limit`.
+inline size_t without_factors(size_t length, size_t limit) {
+  for (size_t factor = 2; factor <= limit; ++factor) {
+    while (length % factor == 0) length /= factor;
+  }
+  return length;
+}
+
 }  // namespace lockstep::detail::cufft

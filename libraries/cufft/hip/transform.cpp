@@ -3,6 +3,8 @@
 
 #include <hipfft/hipfft.h>
 
+#include <algorithm>
+
 #include "libraries/common/calls.hpp"
 
 namespace lockstep::detail::cufft {
@@ -41,39 +43,31 @@ std::array<long long, 3> embedding_of(const Layout& layout, int rank) {
   return sizes;
 }
 
-class HipTransform final : public Transform {
+class NativePlan {
  public:
-  explicit HipTransform(const Problem& problem) : problem_(problem) {
+  // Without `is_embedded`, hipFFT pads real arrays in place, as cuFFT does.
+  NativePlan(const Problem& problem, const Layout& input, const Layout& output, bool is_embedded)
+      : type_(problem.type) {
     hipfftHandle plan = nullptr;
     check(hipfftCreate(&plan));
     plan_.reset(plan);
     check(hipfftSetAutoAllocation(plan, 0));
     std::array<long long, 3> sizes{};
     for (int axis = 0; axis < problem.rank; ++axis) sizes[problem.rank - 1 - axis] = problem.counts[axis];
-    const Layout input = problem.input(false), output = problem.output(false);
     auto inembed = embedding_of(input, problem.rank), onembed = embedding_of(output, problem.rank);
-    const bool is_packed = !problem.input_steps;
-    check(hipfftMakePlanMany64(plan, problem.rank, sizes.data(), is_packed ? nullptr : inembed.data(), input.steps[0],
-                               input.steps[batch_axis], is_packed ? nullptr : onembed.data(), output.steps[0],
+    check(hipfftMakePlanMany64(plan, problem.rank, sizes.data(), is_embedded ? inembed.data() : nullptr, input.steps[0],
+                               input.steps[batch_axis], is_embedded ? onembed.data() : nullptr, output.steps[0],
                                output.steps[batch_axis], native_type(problem), problem.counts[batch_axis],
-                               &native_bytes_));
-    native_bytes_ = (native_bytes_ + 255) / 256 * 256;
-    if (copies_input(false) || copies_input(true)) copy_bytes_ = input.reach() * problem.real_bytes();
+                               &work_size_));
   }
 
-  size_t work_size() const override { return native_bytes_ + copy_bytes_; }
+  size_t work_size() const { return work_size_; }
 
-  void queue(void* input, void* output, int direction, void* work_area, cudaStream_t stream) override {
-    const hipfftHandle plan = plan_.get();
-    check(hipfftSetStream(plan, stream));
-    if (native_bytes_ > 0) check(hipfftSetWorkArea(plan, work_area));
-    if (copies_input(input == output)) {
-      void* const copy = static_cast<char*>(work_area) + native_bytes_;
-      check(cudaMemcpyAsync(copy, input, copy_bytes_, cudaMemcpyDefault, stream));
-      input = copy;
-    }
+  void queue(void* input, void* output, int direction, void* work_area, cudaStream_t stream) {
+    check(hipfftSetStream(plan_.get(), stream));
+    if (work_size_ > 0) check(hipfftSetWorkArea(plan_.get(), work_area));
     const int sign = direction == CUFFT_FORWARD ? HIPFFT_FORWARD : HIPFFT_BACKWARD;
-    switch (problem_.type) {
+    switch (type_) {
       case CUFFT_C2C: return call(hipfftExecC2C, input, output, sign);
       case CUFFT_R2C: return call(hipfftExecR2C, input, output);
       case CUFFT_C2R: return call(hipfftExecC2R, input, output);
@@ -92,19 +86,56 @@ class HipTransform final : public Transform {
     }
   };
 
-  // rocFFT may overwrite a separate real input, which cuFFT keeps.
-  bool copies_input(bool is_in_place) const {
-    return is_in_place ? !problem_.keeps_rows_in_place() : problem_.is_from_real();
-  }
-
   template <class Input, class Output, class... Sign>
   void call(hipfftResult (*execute)(hipfftHandle, Input*, Output*, Sign...), void* input, void* output, Sign... sign) {
     check(execute(plan_.get(), static_cast<Input*>(input), static_cast<Output*>(output), sign...));
   }
 
-  const Problem problem_;
+  cufftType type_;
   std::unique_ptr<hipfftHandle_t, Destroy> plan_;
-  size_t native_bytes_ = 0, copy_bytes_ = 0;
+  size_t work_size_ = 0;
+};
+
+// Whether hipFFT has to work from a copy of the input.
+bool needs_copy(const Problem& problem, bool is_in_place) {
+  // rocFFT may overwrite a separate real input, which cuFFT keeps.
+  if (!is_in_place) return problem.is_from_real();
+  // It has no plan in place for some real lengths with a large prime factor.
+  const bool is_real = problem.is_from_real() || problem.is_to_real();
+  return !problem.keeps_rows_in_place() || (is_real && without_factors(problem.counts[0], 13) > 1);
+}
+
+// The work area holds hipFFT's own, and then the copy.
+class HipTransform final : public Transform {
+ public:
+  explicit HipTransform(const Problem& problem)
+      : Transform(problem),
+        plan_(problem, problem.input(false), problem.output(false), problem.input_steps.has_value()) {
+    if (needs_copy(problem, true) && !problem.input_steps)
+      padded_plan_.emplace(problem, problem.input(true), problem.output(true), true);
+    copy_offset_ = (std::max(plan_.work_size(), padded_plan_ ? padded_plan_->work_size() : 0) + 255) / 256 * 256;
+  }
+
+  size_t work_size() const override { return copy_offset_ + std::max(copy_bytes(false), copy_bytes(true)); }
+
+  void queue(void* input, void* output, int direction, void* work_area, cudaStream_t stream) override {
+    const bool is_in_place = input == output;
+    if (const size_t bytes = copy_bytes(is_in_place)) {
+      void* const copy = static_cast<char*>(work_area) + copy_offset_;
+      check(cudaMemcpyAsync(copy, input, bytes, cudaMemcpyDefault, stream));
+      input = copy;
+    }
+    (is_in_place && padded_plan_ ? *padded_plan_ : plan_).queue(input, output, direction, work_area, stream);
+  }
+
+ private:
+  size_t copy_bytes(bool is_in_place) const {
+    return needs_copy(problem(), is_in_place) ? problem().input(is_in_place).reach() * problem().real_bytes() : 0;
+  }
+
+  NativePlan plan_;
+  std::optional<NativePlan> padded_plan_;  // For the copy of a packed array that is transformed in place.
+  size_t copy_offset_;
 };
 
 }  // namespace

@@ -109,7 +109,7 @@ class Passes {
 template <class Real>
 class CpuTransform final : public Transform {
  public:
-  explicit CpuTransform(const Problem& problem) : problem_(problem) {}
+  using Transform::Transform;
 
   // The passes keep their own memory.
   size_t work_size() const override { return 0; }
@@ -117,13 +117,12 @@ class CpuTransform final : public Transform {
   void queue(void* input, void* output, int direction, void*, cudaStream_t stream) override {
     const bool is_in_place = input == output, is_forward = direction == CUFFT_FORWARD;
     std::shared_ptr<const Passes<Real>>& passes = passes_[is_in_place][is_forward];
-    if (passes == nullptr) passes = std::make_shared<Passes<Real>>(problem_, is_in_place, is_forward);
+    if (passes == nullptr) passes = std::make_shared<Passes<Real>>(problem(), is_in_place, is_forward);
     libraries::queue(stream,
                      [=](Work& work) { passes->run(static_cast<Real*>(input), static_cast<Real*>(output), work); });
   }
 
  private:
-  const Problem problem_;
   std::shared_ptr<const Passes<Real>> passes_[2][2];
 };
 

@@ -133,7 +133,7 @@ TEST_CASE("bad sizes and types") {
   CHECK(plan == 0);
   CHECK(cufftPlan1d(&plan, -1, CUFFT_C2C, 1) == CUFFT_INVALID_SIZE);
   CHECK(cufftPlan1d(&plan, 8, CUFFT_C2C, 0) == CUFFT_INVALID_SIZE);
-  CHECK(cufftPlan1d(&plan, 0, cufftType{}, 1) == CUFFT_INVALID_TYPE);
+  CHECK(cufftPlan1d(&plan, 0, static_cast<cufftType>(3), 1) == CUFFT_INVALID_TYPE);
   CHECK(cufftPlan1d(nullptr, 8, CUFFT_C2C, 1) == CUFFT_INVALID_VALUE);
   CHECK(cufftPlan2d(&plan, 0, 4, CUFFT_C2C) == CUFFT_INVALID_SIZE);
   CHECK(cufftPlan3d(&plan, 1 << 20, 1 << 20, 1 << 20, CUFFT_C2C) == CUFFT_INVALID_SIZE);

@@ -96,7 +96,8 @@ struct Lanes {
   // The processor does not foresee steps as large as a matrix's rows.
   static constexpr size_t foresight = 16;
   static void prefetch(const Real* neighbours) {
-    for (size_t byte = 0; byte < 2 * vector_bytes; byte += 64) __builtin_prefetch(neighbours + byte / sizeof(Real));
+    for (size_t byte = 0; byte < 2 * vector_bytes; byte += 64)
+      __builtin_prefetch(reinterpret_cast<const char*>(neighbours) + byte);
   }
 
   static void load(Point* to, size_t length, const Points<Real> from, const Starts& starts) {

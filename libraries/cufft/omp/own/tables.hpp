@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "../../problem.hpp"
 #include "kernels.hpp"
 
 namespace lockstep::detail::cufft {
@@ -38,14 +39,6 @@ class Roots {
   unsigned shift_ = 0;
   std::vector<Complex<long double>> coarse_, fine_;
 };
-
-// What is left of `length` without its factors up to `limit`.
-inline size_t without_factors(size_t length, size_t limit) {
-  for (size_t factor = 2; factor <= limit; ++factor) {
-    while (length % factor == 0) length /= factor;
-  }
-  return length;
-}
 
 // The length that is transformed in stages: this one, or a handy one that holds its convolution.
 inline size_t staged_length(size_t length) {

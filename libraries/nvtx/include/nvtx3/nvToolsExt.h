@@ -81,6 +81,8 @@ typedef struct nvtxResourceAttributes_v0 {
 } nvtxResourceAttributes_v0, nvtxResourceAttributes_t;
 #define NVTX_RESOURCE_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxResourceAttributes_t))
 
+// C has no nullptr.
+// NOLINTBEGIN(modernize-use-nullptr)
 enum { LOCKSTEP_NVTX_MARK, LOCKSTEP_NVTX_PUSH, LOCKSTEP_NVTX_START };
 #include <lockstep/nvtx/events.h>
 
@@ -162,6 +164,7 @@ static __inline__ nvtxResourceHandle_t nvtxDomainResourceCreate(LOCKSTEP_NVTX_DO
 static __inline__ void nvtxDomainResourceDestroy(nvtxResourceHandle_t resource) { (void)resource; }
 static __inline__ void nvtxInitialize(const void* reserved) { (void)reserved; }
 #undef LOCKSTEP_NVTX_DOMAIN
+// NOLINTEND(modernize-use-nullptr)
 
 #ifdef UNICODE
 #define LOCKSTEP_NVTX_TEXT(function) function##W

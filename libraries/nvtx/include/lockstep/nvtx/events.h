@@ -2,6 +2,8 @@
 // <nvtx3/nvToolsExt.h> includes this after its types.
 #pragma once
 
+// C has no nullptr.
+// NOLINTBEGIN(modernize-use-nullptr)
 #if defined(__HIP_PLATFORM_AMD__) && !defined(NVTX_DISABLE)
 
 #include <dlfcn.h>
@@ -102,3 +104,4 @@ static __inline__ nvtxRangeId_t lockstep_nvtx_begin_event(int kind, const nvtxEv
   if (type == NVTX_MESSAGE_TYPE_REGISTERED) text = (const char*)event->message.registered;
   return lockstep_nvtx_begin(kind, text, type == NVTX_MESSAGE_TYPE_UNICODE ? event->message.unicode : NULL);
 }
+// NOLINTEND(modernize-use-nullptr)
