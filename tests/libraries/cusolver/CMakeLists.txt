@@ -1,4 +1,6 @@
 lockstep_add_library_test(cusolver SOURCES arguments.cpp factorizations.cpp solver.cpp spectra.cpp)
 if(TARGET libraries_cusolver AND LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
-  target_compile_definitions(libraries_cusolver PRIVATE AGAINST_NVIDIA)
+  target_compile_definitions(libraries_cusolver PRIVATE OVER_NVIDIA)
+elseif(TARGET libraries_cusolver AND BACKEND STREQUAL "hip")
+  target_compile_definitions(libraries_cusolver PRIVATE OVER_HIPSOLVER)
 endif()

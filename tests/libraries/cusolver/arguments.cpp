@@ -138,6 +138,7 @@ TEST_CASE("calls follow their stream, and info may be null") {
   CHECK(s.is_near({2, 1, {x[0], x[1]}}, {2, 1, {1, 2}}));
 }
 
+// ROCm 5.5's potrf and gesvd may take NaN for a number, so there they only have to end.
 TEST_CASE("a matrix with NaN gives NaN, and no endless iteration") {
   for_each_type([](Solver& s) {
     constexpr int n = 3;
@@ -151,15 +152,15 @@ TEST_CASE("a matrix with NaN gives NaN, and no endless iteration") {
     ASK_SIZE(gesvd, gesvd, n, n, &s.lwork);
     SOLVE(gesvd, gesvd, 'N', 'N', n, n, b, b.leading, singular, nullptr, 1, nullptr, 1, s.work(), s.lwork, nullptr,
           s.info);
-    CHECK((s.take_info() > 0 || has_nan(singular)));
+    CHECK((s.take_info() > 0 || has_nan(singular) || over_hipsolver));
     ASK_SIZE(potrf, potrf, lower, n, a, a.leading, &s.lwork);
     SOLVE(potrf, potrf, lower, n, s.upload(matrix), a.leading, s.work(), s.lwork, s.info);
-    CHECK(s.take_info() == 2);
+    CHECK((s.take_info() == 2 || over_hipsolver));
   });
 }
 
 // NVIDIA's library crashes or fails on these, or does more than ours.
-#ifndef AGAINST_NVIDIA
+#ifndef OVER_NVIDIA
 TEST_CASE_FIXTURE(Fixture, "null objects and sizes beyond 32 bits are refused") {
   constexpr cusolverStatus_t no_handle = CUSOLVER_STATUS_NOT_INITIALIZED, unsupported = CUSOLVER_STATUS_NOT_SUPPORTED;
   CHECK(cusolverDnCreate(nullptr) == invalid);

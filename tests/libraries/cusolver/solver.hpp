@@ -9,6 +9,12 @@
 
 #include "arrays.hpp"
 
+#ifdef OVER_HIPSOLVER
+constexpr bool over_hipsolver = true;
+#else
+constexpr bool over_hipsolver = false;
+#endif
+
 using Number = std::complex<double>;
 
 constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER, upper = CUBLAS_FILL_MODE_UPPER;
