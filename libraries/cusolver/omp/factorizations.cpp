@@ -108,7 +108,8 @@ void backend::getrs(cusolverDnHandle_t handle, cublasOperation_t operation, Matr
     work.updates("b", bytes_of(b));
     const std::vector<int> numbers = read_pivots(work, pivots, a.rows);
     int unused = 0;
-    call(fortran::getrs, a.type, option(operation), a.rows, b.columns, a, a.leading, numbers.data(), b, b.leading,
+    const StandIn x(b);
+    call(fortran::getrs, a.type, option(operation), a.rows, b.columns, a, a.leading, numbers.data(), x, x.leading,
          &unused);
   });
 }
@@ -124,7 +125,8 @@ void backend::potrs(cusolverDnHandle_t handle, cublasFillMode_t fill, Matrix a, 
 void backend::potri(cusolverDnHandle_t handle, cublasFillMode_t fill, Matrix a, int* info) {
   queue_on_triangle(handle, fill, a, info, [=](Work&) {
     int first_zero = 0;
-    call(fortran::potri, a.type, option(fill), a.rows, a, a.leading, &first_zero);
+    const StandIn factor(a, fill);
+    call(fortran::potri, a.type, option(fill), a.rows, factor, factor.leading, &first_zero);
     return first_zero;
   });
 }
@@ -148,7 +150,7 @@ void backend::sytrf(cusolverDnHandle_t handle, cublasFillMode_t fill, Matrix a, 
   queue_on_triangle(handle, fill, a, info, [=](Work& work) {
     work.writes("pivots", elements(pivots, a.rows));
     int first_zero = 0;
-    with_workspace(a.type, [&](const Matrix& workspace, int length) {
+    with_workspace(a, [&](const Matrix& workspace, int length) {
       call(fortran::sytrf, a.type, option(fill), a.rows, a, a.leading, pivots, workspace, length, &first_zero);
     });
     return first_zero;
@@ -159,7 +161,7 @@ void backend::geqrf(cusolverDnHandle_t handle, Matrix a, void* tau) {
   queue(handle->stream, [=](Work& work) {
     work.updates("a", bytes_of(a));
     work.writes("tau", bytes_of({a.type, tau, a.diagonal()}));
-    with_workspace(a.type, [&](const Matrix& workspace, int length) {
+    with_workspace(a, [&](const Matrix& workspace, int length) {
       int unused = 0;
       call(fortran::geqrf, a.type, a.rows, a.columns, a, a.leading, tau, workspace, length, &unused);
     });
@@ -170,7 +172,7 @@ void backend::orgqr(cusolverDnHandle_t handle, Matrix a, Matrix tau) {
   queue(handle->stream, [=](Work& work) {
     read_reflectors(work, a, tau);
     work.writes("a", bytes_of(a));
-    with_workspace(a.type, [&](const Matrix& workspace, int length) {
+    with_workspace(a, [&](const Matrix& workspace, int length) {
       int unused = 0;
       call(fortran::orgqr, a.type, a.rows, a.columns, tau.rows, a, a.leading, tau, workspace, length, &unused);
     });
@@ -184,7 +186,7 @@ void backend::ormqr(cusolverDnHandle_t handle, cublasSideMode_t side, cublasOper
     work.updates("c", bytes_of(c));
     // LAPACK changes the diagonal for a while, and another stream may be reading it.
     const Scratch reflectors = copy_of(a);
-    with_workspace(a.type, [&](const Matrix& workspace, int length) {
+    with_workspace(c, [&](const Matrix& workspace, int length) {
       int unused = 0;
       call(fortran::ormqr, a.type, option(side), option(operation), c.rows, c.columns, tau.rows, reflectors,
            reflectors.leading, tau, c, c.leading, workspace, length, &unused);

@@ -30,6 +30,18 @@ const void* unit(cudaDataType type, bool is_negative) {
   return is_single(type) ? static_cast<const void*>(singles[is_negative]) : doubles[is_negative];
 }
 
+Matrix column_of(const Matrix& a, cublasFillMode_t fill, int j) {
+  if (fill == CUBLAS_FILL_MODE_LOWER) return a.block(j, j, a.rows - j, 1);
+  return a.block(0, j, fill == CUBLAS_FILL_MODE_UPPER ? j + 1 : a.rows, 1);
+}
+
+void copy(const Matrix& from, const Matrix& to, cublasFillMode_t fill) {
+  for (int j = 0; j < from.columns; ++j) {
+    const Matrix column = column_of(from, fill, j);
+    std::memcpy(column_of(to, fill, j).first, column.first, column.rows * size_of(from.type));
+  }
+}
+
 }  // namespace
 
 Number get(const Matrix& matrix, size_t row, size_t column) {
@@ -40,27 +52,38 @@ void set(const Matrix& matrix, size_t row, size_t column, Number value) {
   (is_single(matrix.type) ? store<float> : store<double>)(matrix.at(row, column), is_complex(matrix.type), value);
 }
 
-// OpenBLAS's kernels may read a little beyond a matrix, so there is a spare column.
 Scratch::Scratch(cudaDataType type, int rows, int columns)
     : Matrix(type, nullptr, rows, columns, std::max(rows, 1)),
-      bytes_(new char[leading * (columns + size_t{columns > 1}) * size_of(type)]) {
+      bytes_(new char[leading * (columns + size_t{1}) * size_of(type)]) {
   first = bytes_.get();
 }
 
 Scratch copy_of(const Matrix& matrix) {
-  Scratch copy(matrix.type, matrix.rows, matrix.columns);
-  for (int column = 0; column < matrix.columns; ++column)
-    std::memcpy(copy.at(0, column), matrix.at(0, column), matrix.rows * size_of(matrix.type));
-  return copy;
+  Scratch result(matrix.type, matrix.rows, matrix.columns);
+  copy(matrix, result, CUBLAS_FILL_MODE_FULL);
+  return result;
 }
 
-void with_workspace(cudaDataType type, const std::function<void(const Matrix&, int)>& routine) {
-  const Scratch answer(type, 1);
+StandIn::StandIn(const Matrix& original, cublasFillMode_t fill)
+    : Matrix(original), original_(original), fill_(fill), copy_(copy_of(is_complex(type) ? original : Matrix())) {
+  if (!is_complex(type)) return;
+  first = copy_.first;
+  leading = copy_.leading;
+}
+
+StandIn::~StandIn() {
+  if (is_complex(type)) copy(copy_, original_, fill_);
+}
+
+void with_workspace(const Matrix& a, const std::function<void(const Matrix&, int)>& routine) {
+  const Scratch answer(a.type, 1);
   routine(answer, -1);
   // A float may have rounded the length down.
   const double wanted = get(answer, 0, 0).real() * (1 + 0x1p-22) + 1;
   const int length = wanted >= 1 && wanted < INT_MAX ? static_cast<int>(wanted) : INT_MAX;
-  routine(Scratch(type, length), length);
+  // LAPACK keeps matrices in it, which need room behind them too.
+  const int side = std::max({a.rows, a.columns, 2});
+  routine(Scratch(a.type, side, length / side + 1), length);
 }
 
 void subtract_product(const Matrix& a, const Matrix& b, char b_operation, const Matrix& c) {
@@ -84,10 +107,7 @@ int factor_cholesky(cublasFillMode_t fill, const Matrix& a) {
 
 void use_triangle(Work& work, Use use, const char* argument, cublasFillMode_t fill, const Matrix& a) {
   if (!work.is_checked()) return (work.*use)(argument, bytes_of(a));
-  for (int j = 0; j < a.columns; ++j) {
-    const Matrix column = fill == CUBLAS_FILL_MODE_LOWER ? a.block(j, j, a.rows - j, 1) : a.block(0, j, j + 1, 1);
-    (work.*use)(argument, bytes_of(column));
-  }
+  for (int j = 0; j < a.columns; ++j) (work.*use)(argument, bytes_of(column_of(a, fill, j)));
 }
 
 void queue_problems(cusolverDnHandle_t handle, int* info, int count, const std::function<int(Work&, size_t)>& solve) {

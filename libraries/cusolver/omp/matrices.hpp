@@ -14,7 +14,7 @@ using Number = std::complex<double>;
 Number get(const Matrix& matrix, size_t row, size_t column);
 void set(const Matrix& matrix, size_t row, size_t column, Number value);
 
-// A matrix that owns its elements, which begin without values.
+// A matrix that owns its elements, which begin without values. There is room for one more column behind it.
 class Scratch : public Matrix {
  public:
   Scratch(cudaDataType type, int rows, int columns = 1);
@@ -25,8 +25,23 @@ class Scratch : public Matrix {
 
 Scratch copy_of(const Matrix& matrix);
 
-// Calls `routine` first to ask how much workspace it wants, and then with that much.
-void with_workspace(cudaDataType type, const std::function<void(const Matrix& workspace, int length)>& routine);
+// The complex gemv of OpenBLAS 0.3.21 loads one element beyond its vector. Where LAPACK passes it a row, that may lie a
+// column beyond the matrix, on a page that does not exist. So such routines get this: for a complex matrix it is a
+// copy with room behind it, which goes back when it ends. `fill` is the part that the routine changes.
+class StandIn : public Matrix {
+ public:
+  explicit StandIn(const Matrix& original, cublasFillMode_t fill = CUBLAS_FILL_MODE_FULL);
+  ~StandIn();
+
+ private:
+  Matrix original_;
+  cublasFillMode_t fill_;
+  Scratch copy_;
+};
+
+// Calls `routine` first to ask how much workspace it wants, and then with that much. `a` is the largest
+// matrix of the call.
+void with_workspace(const Matrix& a, const std::function<void(const Matrix& workspace, int length)>& routine);
 
 // Subtracts a times b, or times its adjoint, from c.
 void subtract_product(const Matrix& a, const Matrix& b, char b_operation, const Matrix& c);

@@ -102,7 +102,8 @@ void restore_order(const Matrix& values, const Matrix& u, const Matrix& v) {
   }
 }
 
-int call_syevd(bool with_vectors, cublasFillMode_t fill, const Matrix& a, const Matrix& values) {
+int call_syevd(bool with_vectors, cublasFillMode_t fill, const Matrix& given, const Matrix& values) {
+  const StandIn a(given, with_vectors ? CUBLAS_FILL_MODE_FULL : fill);
   const char job = with_vectors ? 'V' : 'N';
   const int n = a.rows;
   const int integer_count = 3 + 5 * n;
@@ -110,7 +111,7 @@ int call_syevd(bool with_vectors, cublasFillMode_t fill, const Matrix& a, const 
   std::vector<int> integers(integer_count);
   const Scratch reals(values.type, is_complex(a.type) ? real_count : 1);
   int info = 0;
-  with_workspace(a.type, [&](const Matrix& workspace, int length) {
+  with_workspace(a, [&](const Matrix& workspace, int length) {
     if (is_complex(a.type))
       call(fortran::syevd, a.type, job, option(fill), n, a, a.leading, values, workspace, length, reals, real_count,
            integers.data(), integer_count, &info);
@@ -157,8 +158,9 @@ int solve_generalized(const Eigenproblem& problem, const Matrix& values, const E
 }
 
 // Divide and conquer is several times faster with vectors, but treats both sides alike.
-int call_gesvd(char left_job, char right_job, const Matrix& a, const Matrix& values, const Matrix& u,
-               const Matrix& vt) {
+int call_gesvd(char left_job, char right_job, const Matrix& given_a, const Matrix& values, const Matrix& given_u,
+               const Matrix& given_vt) {
+  const StandIn a(given_a), u(given_u), vt(given_vt);
   const int least = a.diagonal();
   const bool divides = left_job == right_job && left_job != 'N' && least <= largest_for_gesdd;
   // gesdd reduces a long matrix to a square one first, so the longer side counts only up to a point.
@@ -167,7 +169,7 @@ int call_gesvd(char left_job, char right_job, const Matrix& a, const Matrix& val
                       divides ? std::max(5 * least + 7, 2 * (longer + least) + 1) : 7);
   std::vector<int> integers(8 * size_t{divides} * least);
   int info = 0;
-  with_workspace(a.type, [&](const Matrix& workspace, int length) {
+  with_workspace(a, [&](const Matrix& workspace, int length) {
     const auto call_with = [&](const auto&... last) {
       if (divides)
         call(fortran::gesdd, a.type, left_job, a.rows, a.columns, a, a.leading, values, u, u.leading, vt, vt.leading,

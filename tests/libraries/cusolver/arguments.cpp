@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(Fixture, "a handle keeps its settings") {
   cudaStream_t stream = nullptr;
   REQUIRE_CALL(cusolverDnGetStream(h, &stream));
   CHECK(stream == s.stream);
-  cusolverDeterministicMode_t mode = {};
+  cusolverDeterministicMode_t mode = CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS;
   REQUIRE_CALL(cusolverDnGetDeterministicMode(h, &mode));
   CHECK(mode == CUSOLVER_DETERMINISTIC_RESULTS);
   REQUIRE_CALL(cusolverDnSetDeterministicMode(h, CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS));
@@ -91,7 +91,7 @@ TEST_CASE_FIXTURE(Fixture, "an eigenproblem or a singular value problem names it
   EXPECT(invalid, -3, Dsyevj(h, with_vectors, lower, -1, a, 4, w, work, lwork, info, s.syevj));
   EXPECT(invalid, -5, DsyevjBatched(h, with_vectors, lower, 4, a, 3, w, work, lwork, info, s.syevj, 1));
   EXPECT(invalid, -8, Dsygvd(h, form, with_vectors, lower, 4, a, 4, b, 3, w, work, lwork, info));
-  EXPECT(invalid, -1, Dsygvj(h, {}, with_vectors, lower, 4, a, 4, b, 4, w, work, lwork, info, s.syevj));
+  EXPECT(invalid, -3, Dsygvj(h, form, with_vectors, full, 4, a, 4, b, 4, w, work, lwork, info, s.syevj));
   EXPECT(invalid, -8,
          Dsyevdx(h, with_vectors, CUSOLVER_EIG_RANGE_V, lower, 4, a, 4, 2, 2, 0, 0, &found, w, work, lwork, info));
   EXPECT(invalid, -9, Dsyevdx(h, with_vectors, by_number, lower, 4, a, 4, 0, 0, 0, 3, &found, w, work, lwork, info));
