@@ -113,7 +113,7 @@ TEST_CASE_FIXTURE(Fixture, "empty problems succeed") {
   EXPECT(success, 0, Dgetrf(h, 0, 3, a, 4, work, pivots, info));
   EXPECT(success, Solver::untouched, Dgetrs(h, CUBLAS_OP_N, 4, 0, a, 4, pivots, b, 4, info));
   EXPECT(success, 0, Dpotrf(h, lower, 0, a, 1, work, lwork, info));
-  EXPECT(success, 0, Dpotrs(h, lower, 0, 1, a, 1, b, 1, info));
+  EXPECT(success, 0, Dpotrs(h, lower, 0, 2, a, 4, b, 4, info));
   EXPECT(success, Solver::untouched, Dpotri(h, lower, 0, a, 1, work, lwork, info));
   EXPECT(success, Solver::untouched, Dsytrf(h, lower, 0, a, 1, pivots, work, lwork, info));
   EXPECT(success, 0, DpotrsBatched(h, lower, 0, 1, batch, 1, batch, 1, info, 1));
