@@ -1,6 +1,7 @@
 #include "hipsparse.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <vector>
 
 namespace lockstep::detail::cusparse::backend {
@@ -9,6 +10,7 @@ struct Block {
   Memory memory;
   size_t bytes;
   cudaStream_t stream;
+  std::thread::id thread = std::this_thread::get_id();  // cudaStreamPerThread is another stream in each.
 };
 
 struct Library {
@@ -24,7 +26,7 @@ namespace {
 std::shared_ptr<Block> take_block(Library& library, cudaStream_t stream, size_t bytes) {
   const std::lock_guard lock(library.blocks_mutex);
   auto& blocks = library.blocks;
-  const auto is_free = [&](const auto& block) { return block.use_count() == 1 && block->stream == stream; };
+  const auto is_free = [&](const auto& block) { return block.use_count() == 1 && block->stream == stream && block->thread == std::this_thread::get_id(); };
   for (const auto& block : blocks) {
     if (is_free(block) && block->bytes >= bytes) return block;
   }
