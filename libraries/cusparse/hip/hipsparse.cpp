@@ -26,7 +26,9 @@ namespace {
 std::shared_ptr<Block> take_block(Library& library, cudaStream_t stream, size_t bytes) {
   const std::lock_guard lock(library.blocks_mutex);
   auto& blocks = library.blocks;
-  const auto is_free = [&](const auto& block) { return block.use_count() == 1 && block->stream == stream && block->thread == std::this_thread::get_id(); };
+  const auto is_free = [&](const auto& block) {
+    return block.use_count() == 1 && block->stream == stream && block->thread == std::this_thread::get_id();
+  };
   for (const auto& block : blocks) {
     if (is_free(block) && block->bytes >= bytes) return block;
   }

@@ -4,6 +4,26 @@
 #include <numeric>
 
 namespace lockstep::detail::cusparse::backend {
+namespace {
+
+template <class Index>
+bool descends_between(const void* array, int64_t first, int64_t end) {
+  const Index* indices = static_cast<const Index*>(array);
+  int is_found = 0;
+  for (int64_t at = first; at < end; ++at) is_found |= indices[at] > indices[at + 1];
+  return is_found != 0;
+}
+
+bool descends(Work& work, const Indices& indices, int64_t count) {
+  std::atomic<bool> is_found{false};
+  share_evenly(work, std::max<int64_t>(count - 1, 0), 1, [&](int64_t first, int64_t end) {
+    if ((indices.is_wide ? descends_between<int64_t> : descends_between<int32_t>)(indices.first, first, end))
+      is_found = true;
+  });
+  return is_found;
+}
+
+}  // namespace
 
 void accumulate(std::vector<int64_t>& offsets) { std::partial_sum(offsets.begin(), offsets.end(), offsets.begin()); }
 
@@ -69,24 +89,12 @@ Pattern::Pattern(Work& work, const char* argument, const Sparse& a, Reading read
 void Pattern::check_offsets(int64_t nnz) {
   const char* argument = columns_.argument;
   if (begin(0) < 0 || begin(rows_) > nnz) work_.fail(argument, "offsets that lead outside its entries");
-  share_evenly(work_, rows_, 1, [&](int64_t first, int64_t end) {
-    const Indices offsets = offsets_;
-    bool descends = false;
-    for (int64_t row = first; row < end; ++row) descends |= offsets[row] > offsets[row + 1];
-    if (descends) work_.fail(argument, "offsets that descend");
-  });
+  if (descends(work_, offsets_, rows_ + 1)) work_.fail(argument, "offsets that descend");
 }
 
 // Returns false if the row indices do not ascend.
 bool Pattern::find_offsets(const CheckedIndices& row_indices, int64_t nnz) {
-  std::atomic<bool> descends{false};
-  share_evenly(work_, nnz, 1, [&](int64_t first, int64_t end) {
-    const Indices rows = row_indices.indices;
-    bool is_found = false;
-    for (int64_t at = std::max<int64_t>(first, 1); at < end; ++at) is_found |= rows[at - 1] > rows[at];
-    if (is_found) descends = true;
-  });
-  if (descends) return false;
+  if (descends(work_, row_indices.indices, nnz)) return false;
   own_offsets_.assign(rows_ + 1, nnz);
   offsets_ = {own_offsets_.data(), true, 0};
   share_evenly(work_, nnz, 1, [&](int64_t first, int64_t end) {

@@ -15,27 +15,31 @@ void scale(Work& work, const Output<T>& output) {
   });
 }
 
-// Four sums hide the latency of an addition.
-template <class T, class Term>
-T sum_of(int64_t at, int64_t end, const Term& term) {
-  T sums[4] = {};
-  for (; at + 4 <= end; at += 4) {
-    for (int lane = 0; lane < 4; ++lane) sums[lane] += term(at + lane);
-  }
-  for (; at < end; ++at) sums[0] += term(at);
-  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
-template <class T>
-void multiply_rows(const Pattern& pattern, const T* values, const T* x, const Output<T>& y) {
-  pattern.share(1, [&](int64_t first, int64_t end) {
-    const CheckedIndices columns = pattern.columns();
-    const Output<T> output = y;
-    for (int64_t row = first; row < end; ++row) {
-      output.set(row, sum_of<T>(pattern.begin(row), pattern.begin(row + 1),
-                                [&](int64_t entry) { return values[entry] * x[columns[entry]]; }));
+// The width of the indices is a constant here, and the sums are written in runs, so that a short row costs little.
+template <class Index, class T>
+void multiply_rows(const Pattern& pattern, const T* values, const T* x, const Output<T> y, int64_t first, int64_t end) {
+  CheckedIndices columns = pattern.columns();
+  columns.indices.is_wide = sizeof(Index) == 8;
+  constexpr int64_t run = 256;
+  T sums[run];
+  int64_t entry = pattern.begin(first);
+  for (int64_t top = first; top < end; top += run) {
+    const int64_t height = std::min(run, end - top);
+    for (int64_t i = 0; i < height; ++i) {
+      const int64_t last = pattern.begin(top + i + 1);
+      // Two sums hide the latency of an addition.
+      T even{};
+      T odd{};
+      for (; entry + 1 < last; entry += 2) {
+        even += values[entry] * x[columns[entry]];
+        odd += values[entry + 1] * x[columns[entry + 1]];
+      }
+      if (entry < last) even += values[entry] * x[columns[entry]];
+      entry = last;
+      sums[i] = even + odd;
     }
-  });
+    for (int64_t i = 0; i < height; ++i) y.set(top + i, sums[i]);
+  }
 }
 
 // Groups of rows each add into a vector of their own. There are few enough that those vectors cost less than the
@@ -136,7 +140,9 @@ void multiply_vector(const Context& context, const Scalar& alpha, const Sparse& 
     const Entries<T> values(work, pattern, a);
     const DenseRows<T> input(work, "x", x);
     if (a.is_transposed) return multiply_columns(work, pattern, values.data(), input[0], output);
-    multiply_rows(pattern, values.data(), input[0], output);
+    const auto multiply = pattern.columns().indices.is_wide ? multiply_rows<int64_t, T> : multiply_rows<int32_t, T>;
+    pattern.share(1,
+                  [&](int64_t first, int64_t end) { multiply(pattern, values.data(), input[0], output, first, end); });
   });
 }
 
