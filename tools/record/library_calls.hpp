@@ -94,6 +94,9 @@ class LibraryCall {
 
 }  // namespace lockstep::detail::record
 
+// NVIDIA's headers deprecate some of the functions that are wrapped, and some of their types.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 // The original is weak, since a program need not link the library.
 #define LOCKSTEP_WRAP_LIBRARY(Status, name, ...)                      \
   extern "C" __attribute__((weak)) Status __real_##name(__VA_ARGS__); \
