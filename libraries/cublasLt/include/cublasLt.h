@@ -1,6 +1,8 @@
 // cuBLASLt's products with an epilogue. docs/support.md lists its functions.
 #pragma once
 
+// Programs expect these three to come with it.
+#include <assert.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -59,6 +61,7 @@ typedef enum {
   CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F,
   CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F,
   CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F,
+  CUBLASLT_MATMUL_MATRIX_SCALE_PER_BATCH_SCALAR_32F,
   CUBLASLT_MATMUL_MATRIX_SCALE_END
 } cublasLtMatmulMatrixScale_t;
 

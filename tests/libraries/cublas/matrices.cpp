@@ -182,7 +182,8 @@ TEST_CASE("gemm takes groups of batches") {
     const Product p(type, type, type, as_is, as_is, {3, 3, 3}, 3);
     const cublasOperation_t transa[] = {as_is, transposed}, transb[] = {as_is, as_is};
     const int n[] = {3, 3}, ld[] = {p.ld, p.ld}, sizes[] = {1, 2};
-    const Scalar alpha(type, random(type, 2)), beta(type, random(type, 2));
+    const Scalar alpha(type, Dense(2, 1, [](int i, int) { return 2.0 + i; })),
+        beta(type, Dense(2, 1, [](int i, int) { return 0.5 - i; }));
 #define GROUPS(...)                                                                                           \
   handle, transa, transb, n, n, n, alpha, p.a.list(), __VA_ARGS__, p.b.list(), __VA_ARGS__, beta, p.c.list(), \
       __VA_ARGS__, 2, sizes

@@ -42,7 +42,7 @@ constexpr Types halves = {CUBLAS_COMPUTE_32F, single, CUDA_R_16F, CUDA_R_16F, CU
 constexpr Types bfloats = {CUBLAS_COMPUTE_32F, single, CUDA_R_16BF, CUDA_R_16BF, CUDA_R_16BF};
 
 struct Product {
-  static constexpr int m = 32, n = 16, k = 16;
+  static constexpr int m = 32, n = 16, k = 32;
 
   Product(Types types, cublasOperation_t of_a, cublasOperation_t of_b, int count = 1,
           cublasLtOrder_t order = CUBLASLT_ORDER_COL)
