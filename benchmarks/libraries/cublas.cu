@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <functional>
 #include <random>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -115,8 +116,8 @@ void alternate(int n, int steps) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  const int size = count > 1 ? std::atoi(arguments[1]) : 2048;
-  rounds = count > 2 ? std::atoi(arguments[2]) : 5;
+  const int size = count > 1 ? std::stoi(arguments[1]) : 2048;
+  rounds = count > 2 ? std::stoi(arguments[2]) : 5;
   require(size > 0 && rounds > 0, "Reading SIZE and ROUNDS");
   require(cublasCreate(&handle) == CUBLAS_STATUS_SUCCESS, "cublasCreate");
   std::printf("OpenBLAS runs its code for %s on %d threads.\n", openblas_get_corename(), openblas_get_num_threads());

@@ -13,7 +13,7 @@ inline void require_supported(bool condition) { require(condition, CUBLAS_STATUS
 // A program may pass any integer for an enumeration.
 inline void require_up_to(unsigned value, unsigned last) { require_valid(value <= last); }
 
-inline const Array& present(const Array& scalar) {
+inline Array present(const Array& scalar) {
   require_valid(scalar.first != nullptr);
   return scalar;
 }

@@ -30,7 +30,7 @@ struct Transform {
 };
 
 struct Matmul {
-  cublasComputeType_t compute_type;
+  cublasComputeType_t compute_type = CUBLAS_COMPUTE_32F;
   Transform terms;
   cublasOperation_t transc = CUBLAS_OP_N;
   cublasFillMode_t fill = CUBLAS_FILL_MODE_FULL;
