@@ -1,5 +1,6 @@
 // Settings, wrong arguments, empty problems, numbers that are not finite, and the order of a stream.
 #include <cmath>
+#include <future>
 
 #include "solver.hpp"
 
@@ -15,8 +16,6 @@ struct Fixture {
     INFO(doctest::String(call));
     CHECK(status == expected);
     CHECK(s.take_info() == expected_info);
-    // For some empty problems, NVIDIA's library launches an empty grid, and its next call would report that.
-    cudaGetLastError();
   }
 
   static constexpr int lwork = 1 << 20;
@@ -110,7 +109,9 @@ TEST_CASE_FIXTURE(Fixture, "an eigenproblem or a singular value problem names it
 }
 
 TEST_CASE_FIXTURE(Fixture, "empty problems succeed") {
-  EXPECT(success, 0, Dgetrf(h, 0, 3, a, 4, work, pivots, info));
+  // After an empty getrf, NVIDIA's library fails a later call of the same thread.
+  const auto empty_getrf = [&] { return cusolverDnDgetrf(h, 0, 3, a, 4, work, pivots, info); };
+  expect(std::async(std::launch::async, empty_getrf).get(), success, 0, "getrf");
   EXPECT(success, Solver::untouched, Dgetrs(h, CUBLAS_OP_N, 4, 0, a, 4, pivots, b, 4, info));
   EXPECT(success, 0, Dpotrf(h, lower, 0, a, 1, work, lwork, info));
   EXPECT(success, 0, Dpotrs(h, lower, 0, 2, a, 4, b, 4, info));
