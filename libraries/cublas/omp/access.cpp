@@ -80,6 +80,7 @@ Matrix take(Work& work, Use use, const char* name, Matrix a, int64_t member) {
 }
 
 void convert(const Vector& from, const Vector& to) {
+  if (from.first == to.first && from.increment == to.increment) return;
   const auto is = [&](cudaDataType source, cudaDataType target) { return from.type == source && to.type == target; };
   const size_t size = size_of(from.type);
   if (from.type == to.type) {
@@ -115,6 +116,7 @@ void set_zero(const Matrix& a) {
 }
 
 Matrix Buffer::matrix(cudaDataType type, int rows, int columns) {
+  // At least one element is spare.
   const size_t needed = size_t{1} * rows * columns * size_of(type) / sizeof(Number) + 1;
   if (memory_.size() < needed) memory_.resize(needed);
   return {{memory_.data(), type}, rows, columns, std::max(rows, 1)};
@@ -130,6 +132,20 @@ Matrix Buffer::as(cudaDataType type, const Matrix& a) {
 Vector Buffer::as(cudaDataType type, const Vector& x) {
   if (x.type == type && x.increment == 1) return x;
   const Vector copy(matrix(type, x.size, 1), x.size, 1);
+  convert(x, copy);
+  return copy;
+}
+
+Matrix Buffer::with_room(const Matrix& a) {
+  if (!is_complex(a.type)) return a;
+  const Matrix copy = matrix(a.type, a.rows, a.columns);
+  convert(a, copy);
+  return copy;
+}
+
+Vector Buffer::with_room(const Vector& x) {
+  if (!is_complex(x.type)) return x;
+  const Vector copy(matrix(x.type, x.size, 1), x.size, 1);
   convert(x, copy);
   return copy;
 }

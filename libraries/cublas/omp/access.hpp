@@ -96,6 +96,10 @@ class Buffer {
   // These return their argument if it has the type already, and no gaps between a vector's elements.
   Matrix as(cudaDataType type, const Matrix& a);
   Vector as(cudaDataType type, const Vector& x);
+  // OpenBLAS 0.3.21's complex gemv and hemv load one element beyond a vector, where the next page may not exist. These
+  // give a complex operand a copy with room behind it, and return a real one as it is.
+  Matrix with_room(const Matrix& a);
+  Vector with_room(const Vector& x);
 
  private:
   std::vector<Number> memory_;

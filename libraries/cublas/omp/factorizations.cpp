@@ -29,6 +29,8 @@ class Workspace {
     return first;
   }
 
+  Matrix with_room(const Matrix& sides) { return sides_.with_room(sides); }
+
   // For the routines that end with a workspace, its length and a status.
   template <class... Arguments>
   int call(Routine* called, const Arguments&... arguments) {
@@ -41,7 +43,7 @@ class Workspace {
   std::vector<int> in_place_;
   int length_;
   cudaDataType type_;
-  Buffer buffer_;
+  Buffer buffer_, sides_;
 };
 
 // `body` returns the member's status, which goes to `info` if there is one.
@@ -107,8 +109,10 @@ void backend::getrf(const Context& context, const Matrix& a, int* pivots, int* i
 void backend::getrs(const Context& context, const Factor& a, const int* pivots, const Matrix& b, int count) {
   queue_members(context, a, nullptr, count, [=](Work& work, Workspace& space, int64_t member) {
     int info = 0;
+    const Matrix sides = take(work, Use::updates, "b", b, member), solution = space.with_room(sides);
     fortran(routine::getrs(a.type), a.operation, a.rows, b.columns, take(work, "a", a, member).first, a.ld,
-            space.pivots(work, pivots, member), take(work, Use::updates, "b", b, member).first, b.ld, &info);
+            space.pivots(work, pivots, member), solution.first, solution.ld, &info);
+    convert(solution, sides);
     return info;
   });
 }
@@ -142,8 +146,10 @@ void backend::gels(const Context& context, const Matrix& a, const Matrix& c, int
   const Matrix widest(a, a.rows, std::max(a.columns, c.columns), a.ld);
   queue_members(context, widest, info, count, [=](Work& work, Workspace& space, int64_t member) {
     const Matrix system = take(work, Use::updates, "a", a, member), sides = take(work, Use::updates, "c", c, member);
+    const Matrix solution = space.with_room(sides);
     const int status = space.call(routine::gels(a.type), CUBLAS_OP_N, a.rows, a.columns, c.columns, system.first, a.ld,
-                                  sides.first, c.ld);
+                                  solution.first, solution.ld);
+    convert(solution, sides);
     // LAPACK reports no fault for a matrix that is all zero.
     return read_number(system.first, a.type) == 0.0 ? 1 : status;
   });

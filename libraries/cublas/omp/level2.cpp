@@ -50,15 +50,18 @@ void backend::multiply_vector(const Context& context, const Array& alpha, const 
     const bool is_divisible = a.shape == Shape::general && a.storage == Storage::full;
     const Cut cut(y.size, is_divisible ? parts_for(work, cost) / count : 1);
     share(work, count * cut.pieces, cost * count, [&](int64_t first, int64_t end) {
+      Buffer x_buffer, y_buffer;
       for (int64_t unit = first; unit < end; ++unit) {
         const int64_t member = unit / cut.pieces, row = cut.first(unit % cut.pieces);
         const int rows = cut.size(unit % cut.pieces);
         const Vector sum = take(work, scaled_by(kept), "y", stretch(member_of(work, "y", y, member), row, rows));
         scale(sum, kept);
         if (factor == 0.0) continue;
+        const Vector total = y_buffer.with_room(sum);
         const Factor matrix = member_of(work, "a", a, member);
         add_product(factor, take(work, "a", is_divisible ? block(matrix, row, 0, rows, x.size) : matrix),
-                    take(work, Use::reads, "x", x, member), sum);
+                    x_buffer.with_room(take(work, Use::reads, "x", x, member)), total);
+        convert(total, sum);
       }
     });
   });
@@ -67,11 +70,13 @@ void backend::multiply_vector(const Context& context, const Array& alpha, const 
 void backend::apply_triangle(const Context& context, Solve solve, const Factor& a, const Vector& x) {
   queue(context.stream, [=](Work& work) {
     take(work, "a", a);
-    take(work, Use::updates, "x", x);
+    Buffer buffer;
+    const Vector operand = buffer.with_room(take(work, Use::updates, "x", x));
     const SerialBlas serial;
     const auto call = [&](auto multiplies, auto solves, const auto&... matrix) {
       fortran((solve == Solve::yes ? solves : multiplies)(a.type), a.fill, a.operation, a.diagonal, a.rows, matrix...,
-              x.first, x.increment);
+              operand.first, operand.increment);
+      convert(operand, x);
     };
     if (a.storage == Storage::full) return call(routine::trmv, routine::trsv, a.first, a.ld);
     if (a.storage == Storage::packed) return call(routine::tpmv, routine::tpsv, a.first);

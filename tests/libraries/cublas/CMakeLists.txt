@@ -1,1 +1,5 @@
-lockstep_add_library_test(cublas SOURCES operands.cpp arguments.cpp vectors.cpp matrices.cpp)
+set(sources operands.cpp arguments.cpp vectors.cpp matrices.cpp)
+if(BACKEND STREQUAL "omp")
+  list(APPEND sources page_end.cpp)
+endif()
+lockstep_add_library_test(cublas SOURCES ${sources})
