@@ -44,6 +44,9 @@ function(lockstep_leave_out_vendor_library library lacking packages)
   lockstep_generate_library(${library} "${LOCKSTEP_GENERATED_HEADER_FOLDER}/lockstep/${library}" "${refusal}")
 endfunction()
 
+# These serve programs that rehearse for any GPU.
+set(LOCKSTEP_AS "")
+
 include(beneath.cmake)
 foreach(library IN LISTS LOCKSTEP_LIBRARY_NAMES)
   add_subdirectory(${library})

@@ -16,6 +16,4 @@ if("${program}" IS_NEWER_THAN "${jumps}" OR "${recurrences}" IS_NEWER_THAN "${ju
   file(WRITE "${jumps}" "${text}")
 endif()
 
-# The library serves programs that rehearse for any GPU.
-set(LOCKSTEP_AS "")
 lockstep_add_vendor_library(curand SOURCES generate.cu generator.cpp poisson.cpp ${BACKEND}/output.cpp)

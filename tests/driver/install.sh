@@ -31,7 +31,7 @@ succeeds "$prefix/bin/lockstep-cc" --version
 says "backend $backend"
 
 # The sources and the build folder are still here, and would hide a file that the install lacks.
-outside=("$PWD/first" "$repository/"{backends,core,kernels,mpi,tools} "$build/"{bin,lib,generated})
+outside=("$PWD/first" "$repository/"{backends,core,kernels,libraries,mpi,tools} "$build/"{bin,lib,generated})
 if output=$(grep -rFf <(printf '%s\n' "${outside[@]}") "$prefix/lib/cmake" "$prefix/lib/lockstep/toolchain.conf"); then
   fail "the install names a folder outside itself"
 fi
