@@ -187,6 +187,9 @@ TEST_CASE("textures read linear and pitched memory in place") {
   ok(cudaMemcpy(memory, pairs, sizeof pairs, cudaMemcpyHostToDevice));
   resource.res.linear.desc = cudaCreateChannelDesc<short2>();
   CHECK(read(Read::fetch_integers, resource, nearest, {0, 1}) == Floats{-2, 4});
+  // The size may pass the end of the allocation.
+  resource.res.linear.sizeInBytes = 16 * pitch;
+  CHECK(read(Read::fetch_integers, resource, nearest, {0, 1}) == Floats{-2, 4});
 
   cudaTextureObject_t texture{};
   resource.res.linear.devPtr = memory + 1;

@@ -42,7 +42,7 @@ endforeach()
 set(wrappers "${CMAKE_CURRENT_BINARY_DIR}/library_wrappers.cpp")
 _lockstep_write_header("${wrappers}" "The wrappers of NVIDIA's libraries." "${code}")
 target_sources(lockstep_record PRIVATE "${wrappers}")
-set_source_files_properties("${wrappers}" PROPERTIES COMPILE_OPTIONS "-O0;-Wno-deprecated-declarations")
+set_source_files_properties("${wrappers}" PROPERTIES COMPILE_OPTIONS -O0)
 
 set(LOCKSTEP_RECORD_LINK_FLAG "${flag}" PARENT_SCOPE)
 target_link_options(lockstep_record INTERFACE "${flag}")

@@ -91,6 +91,15 @@ Array over_memory(void* pointer, const cudaChannelFormatDesc& format, size_t wid
   return {layout, format, {width, height, 0}, cudaArrayDefault};
 }
 
+// CUDA lets linear memory's size pass the end of its allocation. Texels beyond that end read as zero here.
+size_t texels_held(const void* first, size_t width, size_t texel_bytes) {
+  size_t held = 0;
+  for (size_t step = size_t{1} << 31; step > 0; step /= 2) {
+    if (held + step <= width && room_at(first, (held + step) * texel_bytes) == Room::enough) held += step;
+  }
+  return held;
+}
+
 Array texels_of(const cudaResourceDesc& resource) {
   switch (resource.resType) {
     case cudaResourceTypeArray: return find_array(resource.res.array.array);
@@ -98,7 +107,8 @@ Array texels_of(const cudaResourceDesc& resource) {
       const auto& memory = resource.res.linear;
       const size_t width = memory.sizeInBytes / layout_of(memory.desc).texel_bytes();
       require(width <= max_linear_texels);
-      return over_memory(memory.devPtr, memory.desc, width, 1, memory.sizeInBytes);
+      const size_t held = texels_held(memory.devPtr, width, layout_of(memory.desc).texel_bytes());
+      return over_memory(memory.devPtr, memory.desc, held, 1, memory.sizeInBytes);
     }
     case cudaResourceTypePitch2D: {
       const auto& memory = resource.res.pitch2D;
