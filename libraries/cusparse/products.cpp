@@ -105,6 +105,8 @@ void spmm(Handle handle, Operation op_a, Operation op_b, const void* alpha, Spar
           DenseIn c, cudaDataType compute_type, cusparseSpMMAlg_t algorithm, Workspace workspace) {
   require_valid(handle != nullptr && alpha != nullptr && beta != nullptr && fits(algorithm, given(a).format));
   for (const Operation op : {op_a, op_b}) check_operation(op, compute_type);
+  require_supported(algorithm != CUSPARSE_SPMM_CSR_ALG3 ||
+                    (op_a == CUSPARSE_OPERATION_NON_TRANSPOSE && op_b != CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE));
   check_shapes(operand(a, op_a), operand(b, op_b), operand(c));
   check_types(a->type, b->type, c->type, compute_type, false);
   require_valid(a->batch_count == c->batch_count && b->batch_count == c->batch_count);

@@ -116,6 +116,16 @@ void solve_strips(Work& work, const Triangle& triangle, T alpha, const Dense& b,
   });
 }
 
+// Copies `b` column by column into `room`, and returns the copy.
+template <class T>
+Dense packed_copy(const Dense& b, T* room) {
+  for (int64_t column = 0; column < b.columns; ++column) {
+    const T* from = static_cast<const T*>(b.first) + column * b.column_step;
+    for (int64_t row = 0; row < b.rows; ++row) room[column * b.rows + row] = from[row * b.row_step];
+  }
+  return {room, b.type, b.rows, b.columns};
+}
+
 // Names the values of the triangle, since the program need not have set the others.
 void name_values(Work& work, const char* argument, const Triangle& triangle, void* first) {
   const size_t size = size_of(triangle.given.type);
@@ -178,8 +188,12 @@ void solve_triangle(const Context& context, const Scalar& alpha, const std::shar
     with_arithmetic(c.type, [&](auto zero) {
       using T = decltype(zero);
       const T factor = narrow<T>(read_scalar(work, "alpha", alpha));
-      if (is_vector) return solve_vector(work, *triangle, factor, b, static_cast<T*>(c.first));
-      solve_strips(work, *triangle, factor, b, c);
+      // If B and C lie differently in one array, a solution would replace a right-hand side that is still needed.
+      const bool needs_copy = b.first == c.first && (b.row_step != c.row_step || b.column_step != c.column_step);
+      const auto room = needs_copy ? scratch<T>(b.rows * b.columns) : nullptr;
+      const Dense sides = needs_copy ? packed_copy(b, room.get()) : b;
+      if (is_vector) return solve_vector(work, *triangle, factor, sides, static_cast<T*>(c.first));
+      solve_strips(work, *triangle, factor, sides, c);
     });
   });
 }

@@ -302,6 +302,8 @@ TEST_CASE("products refuse bad arguments") {
   INVALID(cusparseSpMM_bufferSize(library, plain, plain, &one, a, small, &one, b, CUDA_R_32F, {}, &bytes));
   INVALID(cusparseSpMM_bufferSize(library, plain, plain, &one, coordinates, b, &one, b, CUDA_R_32F,
                                   CUSPARSE_SPMM_CSR_ALG1, &bytes));
+  UNSUPPORTED(cusparseSpMM_bufferSize(library, transposed, plain, &one, a, b, &one, b, CUDA_R_32F,
+                                      CUSPARSE_SPMM_CSR_ALG3, &bytes));
   INVALID(cusparseSDDMM_bufferSize(library, plain, plain, &one, small, b, &one, a, CUDA_R_32F, {}, &bytes));
   UNSUPPORTED(cusparseSDDMM_bufferSize(library, plain, plain, &one, b, b, &one, coordinates, CUDA_R_32F, {}, &bytes));
 }

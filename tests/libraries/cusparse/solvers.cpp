@@ -239,6 +239,27 @@ TEST_CASE("SpSV and SpSM") {
   }
 }
 
+TEST_CASE("SpSM solves in place, also where B and C lie differently") {
+  Library library;
+  const SparseMatrix a(dominant_matrix(10, CUDA_R_32F));
+  const Matrix solution = random_matrix(10, 10, CUDA_R_32F, 1);
+  const Matrix right = from_rows(10, right_side(Side().of(a.stored), solution.elements()));
+  const float alpha = 2;
+  for (const cusparseOperation_t op_b : {plain, transposed}) {
+    for (const cusparseOrder_t order : {by_column, by_row}) {
+      INFO("op ", op_b, ", order ", order);
+      const DenseMatrix both(right, CUDA_R_32F, order, op_b);
+      cusparseSpSMDescr_t plan = nullptr;
+      OK(cusparseSpSM_createDescr(&plan));
+      OK(cusparseSpSM_bufferSize(library, plain, op_b, &alpha, a, both, both, CUDA_R_32F, {}, plan, &library.bytes));
+      OK(cusparseSpSM_analysis(library, plain, op_b, &alpha, a, both, both, CUDA_R_32F, {}, plan, library.buffer()));
+      OK(cusparseSpSM_solve(library, plain, op_b, &alpha, a, both, both, CUDA_R_32F, {}, plan));
+      CHECK(agree(both.read(), solution.elements()));
+      OK(cusparseSpSM_destroyDescr(plan));
+    }
+  }
+}
+
 TEST_CASE("a triangular solve uses the values of its analysis until they are updated") {
   for (const cusparseFormat_t format : {csr, coo}) {
     const Variant& variant = variants[format == csr ? 0 : 1];
