@@ -12,7 +12,6 @@ struct TrianglePlan {
   std::shared_ptr<backend::Triangle> triangle;
   cudaDataType type;
   int64_t rows;
-  int64_t columns;  // Of the right-hand side.
 };
 
 struct FactorPlan {

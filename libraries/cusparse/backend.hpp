@@ -45,7 +45,7 @@ void copy_pattern(const Context& context, const std::shared_ptr<Product>& produc
 void copy_values(const Context& context, const Scalar& alpha, const std::shared_ptr<Product>& product,
                  const Scalar& beta, const Sparse& c);
 
-// `is_lower` is about the matrix as it is stored. Every solve has `columns` right-hand sides.
+// `is_lower` is about the matrix as it is stored. Solves are expected to have `columns` right-hand sides.
 std::shared_ptr<Triangle> analyse_triangle(const Context& context, const Sparse& a, bool is_lower, bool is_unit,
                                            int64_t columns);
 void update_triangle(const Context& context, const std::shared_ptr<Triangle>& triangle, void* values, bool is_diagonal);

@@ -27,14 +27,14 @@ Dense right_side(DenseIn b, Operation op) {
 void analyse(Handle handle, Operation op, SparseIn a, int64_t columns, TrianglePlan& plan) {
   plan = {backend::analyse_triangle(*handle, operand(a, op), a->fill_mode == CUSPARSE_FILL_MODE_LOWER,
                                     a->diagonal_type == CUSPARSE_DIAG_TYPE_UNIT, columns),
-          a->type, a->rows, columns};
+          a->type, a->rows};
 }
 
-// As with NVIDIA's, the matrix, its attributes and its operation are those that were analysed.
+// As with NVIDIA's, the matrix, its attributes and its operation are those that were analysed, and the
+// number of right-hand sides may be another.
 void solve(Handle handle, const void* alpha, const TrianglePlan& plan, const Dense& b, const Dense& c) {
   require(plan.triangle != nullptr, CUSPARSE_STATUS_NOT_INITIALIZED);
   check_sides(plan.rows, plan.type, b, c);
-  require_valid(c.columns == plan.columns);
   if (!c.is_empty()) backend::solve_triangle(*handle, scalar(*handle, alpha, plan.type), plan.triangle, b, c);
 }
 

@@ -5,6 +5,9 @@ namespace lockstep::detail::cusparse::backend {
 
 struct Triangle {
   Sparse matrix;  // Its arrays are the copies below, in which a conjugation is done.
+  bool is_lower = false;
+  bool is_unit = false;
+  int64_t columns = 0;  // The right-hand sides that the analysis and its buffer are for.
   Memory offsets;
   Memory indices;
   Memory values;
@@ -55,6 +58,28 @@ void run_stage(const Session& handle, Untyped alpha, Triangle& triangle, const D
   }
 }
 
+void analyse_for(const Context& context, Triangle& triangle, int64_t columns) {
+  // Earlier solves may still use the analysis that this replaces.
+  check(cudaStreamSynchronize(context.stream));
+  const Sparse& a = triangle.matrix;
+  triangle.columns = 0;
+  triangle.buffer = {};
+  triangle.vector_plan = {};
+  triangle.matrix_plan = {};
+  triangle.descriptor = describe(a);
+  const hipsparseFillMode_t fill_mode = triangle.is_lower ? HIPSPARSE_FILL_MODE_LOWER : HIPSPARSE_FILL_MODE_UPPER;
+  const hipsparseDiagType_t diagonal_type = triangle.is_unit ? HIPSPARSE_DIAG_TYPE_UNIT : HIPSPARSE_DIAG_TYPE_NON_UNIT;
+  check(hipsparseSpMatSetAttribute(triangle.descriptor, HIPSPARSE_SPMAT_FILL_MODE, &fill_mode, sizeof(fill_mode)));
+  check(hipsparseSpMatSetAttribute(triangle.descriptor, HIPSPARSE_SPMAT_DIAG_TYPE, &diagonal_type,
+                                   sizeof(diagonal_type)));
+  check(hipsparseSpSV_createDescr(triangle.vector_plan.place()));
+  check(hipsparseSpSM_createDescr(triangle.matrix_plan.place()));
+  const Staged sides(context, {nullptr, a.type, a.rows, columns}, a.type, Staged::Use::output, true);
+  run_stage(Session(context, false), address_of(constant(a.type, 1)), triangle, *sides, *sides);
+  check(cudaStreamSynchronize(context.stream));
+  triangle.columns = columns;
+}
+
 Memory copy_of(const Context& context, const void* array, size_t bytes) {
   Memory result = allocate(bytes);
   check(cudaMemcpyAsync(result, array, bytes, cudaMemcpyDefault, context.stream));
@@ -67,24 +92,15 @@ std::shared_ptr<Triangle> analyse_triangle(const Context& context, const Sparse&
                                            int64_t columns) {
   auto triangle = std::make_shared<Triangle>();
   Sparse& own = triangle->matrix = a;
-  if (columns == 0) own.nnz = 0;
   if (own.nnz == 0) return triangle;
   require(a.values != nullptr, CUSPARSE_STATUS_INVALID_VALUE);
   own.offsets = triangle->offsets = copy_of(context, a.offsets, a.offset_count() * a.index_size());
   own.indices = triangle->indices = copy_of(context, a.indices, a.nnz * a.index_size());
   own.values = triangle->values = allocate(a.nnz * size_of(a.type));
   update_triangle(context, triangle, a.values, false);
-  triangle->descriptor = describe(own);
-  const hipsparseFillMode_t fill_mode = is_lower ? HIPSPARSE_FILL_MODE_LOWER : HIPSPARSE_FILL_MODE_UPPER;
-  const hipsparseDiagType_t diagonal_type = is_unit ? HIPSPARSE_DIAG_TYPE_UNIT : HIPSPARSE_DIAG_TYPE_NON_UNIT;
-  check(hipsparseSpMatSetAttribute(triangle->descriptor, HIPSPARSE_SPMAT_FILL_MODE, &fill_mode, sizeof(fill_mode)));
-  check(hipsparseSpMatSetAttribute(triangle->descriptor, HIPSPARSE_SPMAT_DIAG_TYPE, &diagonal_type,
-                                   sizeof(diagonal_type)));
-  check(hipsparseSpSV_createDescr(triangle->vector_plan.place()));
-  check(hipsparseSpSM_createDescr(triangle->matrix_plan.place()));
-  const Staged sides(context, {nullptr, a.type, a.rows, columns}, a.type, Staged::Use::output, true);
-  run_stage(Session(context, false), address_of(constant(a.type, 1)), *triangle, *sides, *sides);
-  check(cudaStreamSynchronize(context.stream));
+  triangle->is_lower = is_lower;
+  triangle->is_unit = is_unit;
+  if (columns > 0) analyse_for(context, *triangle, columns);
   return triangle;
 }
 
@@ -101,6 +117,7 @@ void update_triangle(const Context& context, const std::shared_ptr<Triangle>& tr
 void solve_triangle(const Context& context, const Scalar& alpha, const std::shared_ptr<Triangle>& triangle,
                     const Dense& b, const Dense& c) {
   if (triangle->matrix.nnz == 0) return blend(context.stream, alpha, b, constant(c.type, 0), c);
+  if (c.columns != triangle->columns) analyse_for(context, *triangle, c.columns);
   // ROCm 5 solves only for columns, and takes B and C to have one leading dimension.
   const auto is_packed = [](const Dense& a) { return a.row_step == 1 && (a.columns == 1 || a.column_step == a.rows); };
   const Staged input(context, b, b.type, Staged::Use::input, !is_packed(b));

@@ -239,6 +239,25 @@ TEST_CASE("SpSV and SpSM") {
   }
 }
 
+TEST_CASE("SpSM solves for another number of columns than it analysed") {
+  Library library;
+  const SparseMatrix a(dominant_matrix(4, CUDA_R_32F));
+  const DenseMatrix widest(random_matrix(4, 3, CUDA_R_32F, 1));
+  const float alpha = 2;
+  cusparseSpSMDescr_t plan = nullptr;
+  OK(cusparseSpSM_createDescr(&plan));
+  OK(cusparseSpSM_bufferSize(library, plain, plain, &alpha, a, widest, widest, CUDA_R_32F, {}, plan, &library.bytes));
+  OK(cusparseSpSM_analysis(library, plain, plain, &alpha, a, widest, widest, CUDA_R_32F, {}, plan, library.buffer()));
+  for (const int columns : {2, 1, 3}) {
+    const Matrix solution = random_matrix(4, columns, CUDA_R_32F, 1);
+    const DenseMatrix b(from_rows(4, right_side(Side().of(a.stored), solution.elements())));
+    const DenseMatrix c(with_other_values(solution, CUDA_R_32F));
+    OK(cusparseSpSM_solve(library, plain, plain, &alpha, a, b, c, CUDA_R_32F, {}, plan));
+    CHECK(agree(c.read(), solution.elements()));
+  }
+  OK(cusparseSpSM_destroyDescr(plan));
+}
+
 TEST_CASE("SpSM solves in place, also where B and C lie differently") {
   Library library;
   const SparseMatrix a(dominant_matrix(10, CUDA_R_32F));
