@@ -142,10 +142,11 @@ void decode_operands(const Syntax& syntax, VectorInstruction& decoded) {
 Decoded decode_vector(const Syntax& syntax) {
   const Operation* operation = find_operation(syntax.name, syntax.has("clamp"));
   if (!operation) return nullptr;
-  // The integer dot products have the packed encoding, but take their sources whole.
-  if (starts_with(syntax.name, "v_dot"))
-    for (const char* modifier : {"op_sel", "op_sel_hi", "neg_lo", "neg_hi"})
-      if (syntax.has(modifier)) reject_instruction();
+  // The integer dot products have the packed encoding, but take their sources whole. The addend has no halves, so its
+  // bit of op_sel_hi means nothing: compilers set it, and rocBLAS's assembly does not.
+  if (starts_with(syntax.name, "v_dot") && (syntax.list("op_sel") || (syntax.list("op_sel_hi", 3) & 3) != 3 ||
+                                            syntax.list("neg_lo") || syntax.list("neg_hi")))
+    reject_instruction();
 
   VectorInstruction decoded;
   decoded.operation = *operation;

@@ -67,6 +67,8 @@ TEST_CASE("packed and mixed instructions") {
   CHECK_ASSEMBLY("v_fma_mixhi_f16 v6, v0, v2, v4", f32(2), f32(3), f32(1), 0x4700bbbb);
   CHECK_ASSEMBLY("v_dot2_f32_f16 v6, v0, v2, v4", 0x40003c00, 0x44004200, f32(0.5), f32(11.5));
   CHECK_ASSEMBLY("v_dot4_i32_i8 v6, v0, v2, v4", 0xff020304, 0x05060708, 100, 160);
+  // v_dot4_i32_i8 v6, v0, v2, v4 op_sel_hi:[1,1,0], as rocBLAS has it. Some assemblers refuse that text.
+  CHECK_ASSEMBLY(".long 0xd3a80006, 0x1c120500", 0xff020304, 0x05060708, 0x10064, 0x100a0);
   CHECK_ASSEMBLY("v_dot8_u32_u4 v6, v0, v2, v4 clamp", 0xffffffff, 0x11111111, 0xffffffc0, 0xffffffff);
 }
 
