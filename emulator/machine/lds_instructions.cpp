@@ -1,5 +1,7 @@
 // The ds instructions that read and write LDS.
 
+#include <algorithm>
+
 #include "emulator/machine/instruction.hpp"
 #include "emulator/machine/memory.hpp"
 
@@ -13,11 +15,25 @@ struct LdsInstruction {
   int address = 0;
   RegisterRange loaded;
 
+  // rocBLAS clears its sums by reading far beyond any LDS, and never waits for those zeros if it has nothing to add.
+  // The manual does not promise that they arrive in time, so no other read is excused.
+  bool only_clears(const Row* places, uint64_t lanes) const {
+    constexpr uint32_t largest_lds_bytes = 64 << 10;
+    if (accesses[0].kind != Access::Kind::load || lanes != all_lanes) return false;
+    return std::all_of(places, places + count, [](const Row& row) {
+      return std::all_of(row.lanes, row.lanes + lane_count, [](uint32_t place) { return place >= largest_lds_bytes; });
+    });
+  }
+
   void operator()(Wave& wave) const {
-    wave.waits.issue(Queue::lds, loaded);
     Row places[2], unused[2];
     for (int i = 0; i < count; ++i)
       for (int lane = 0; lane < lane_count; ++lane) places[i][lane] = wave.v[address][lane] + offsets[i];
+    if (only_clears(places, wave.exec())) {
+      wave.waits.issue_unwatched(Queue::lds, loaded);
+    } else {
+      wave.waits.issue(Queue::lds, loaded);
+    }
     for (int i = 0; i < count; ++i)
       access_lds(wave, accesses[i], places[i], wave.exec(),
                  loaded.count ? wave.v + loaded.first + i * accesses[0].rows() : unused);

@@ -90,9 +90,11 @@ struct BufferInstruction : MemoryInstruction {
     access_scratch(wave, access, offsets(wave, skipped / lane_count), wave.exec(), to);
   }
 
-  // Beyond the buffer's end, each word reads as zero and ignores writes.
+  // Beyond the buffer's end, each word reads as zero and ignores writes. The scalar offset counts towards that end,
+  // which is all that keeps rocBLAS's gemm inside its matrices.
   void run_linear(Wave& wave, uint64_t begin, uint32_t stride, uint32_t records, Row* to) const {
     const Row within = offsets(wave, 0), indices = index >= 0 ? wave.v[index] : Row{};
+    const uint32_t bytes_left = records - std::min(records, wave.read(base));
     Access part = access;
     if (access.kind != Access::Kind::update) part.bytes = std::min(access.bytes, 4);
     for (int i = 0; i < access.bytes / part.bytes; ++i, ++part.data) {
@@ -101,7 +103,7 @@ struct BufferInstruction : MemoryInstruction {
       for (int lane = 0; lane < lane_count; ++lane) {
         const uint64_t place = uint64_t{within[lane]} + 4 * i;
         addresses[lane] = begin + uint64_t{indices[lane]} * stride + place;
-        inside |= uint64_t{stride && index >= 0 ? indices[lane] < records : place + part.bytes <= records} << lane;
+        inside |= uint64_t{stride && index >= 0 ? indices[lane] < records : place + part.bytes <= bytes_left} << lane;
       }
       access_global(wave, part, addresses, wave.exec() & inside, to + i);
       for (int row = 0; loaded.count && row < part.rows(); ++row) copy(to[i + row], Row{}, wave.exec() & ~inside);

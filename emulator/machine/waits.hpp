@@ -14,9 +14,14 @@ class Waits {
  public:
   // Throws Fault if an earlier load of the same registers could end after this one.
   void issue(Queue queue, RegisterRange loaded = {}) {
-    for (int index = loaded.first; index < loaded.first + loaded.count; ++index)
-      if (pending_.holds(index)) check_overwrite(index, queue);
+    check_overwrites(loaded, queue);
     record(queue, loaded);
+  }
+
+  // The same, for a load that takes its place in the queue, but whose registers may be used at once.
+  void issue_unwatched(Queue queue, RegisterRange loaded) {
+    check_overwrites(loaded, queue);
+    record(queue, {});
   }
 
   // For the second queue of a flat instruction whose lanes go to both LDS and memory.
@@ -53,6 +58,11 @@ class Waits {
 
   void check_overwrite(int index, Queue queue) const;
   void report(const RegisterSet& registers) const;
+
+  void check_overwrites(RegisterRange loaded, Queue queue) const {
+    for (int index = loaded.first; index < loaded.first + loaded.count; ++index)
+      if (pending_.holds(index)) check_overwrite(index, queue);
+  }
 
   void leave(Queue queue, unsigned outstanding) {
     Line& line = lines_[int(queue)];

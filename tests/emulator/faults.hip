@@ -36,6 +36,15 @@ SCENARIO(scalar_passes_lds,
 SCENARIO(branch_early, "s_load_dwordx2 vcc, s[20:21], 0\n s_cbranch_vccz 0");
 SCENARIO(flat_early, "flat_load_dword v4, v[0:1]\n s_waitcnt lgkmcnt(0)\n v_mov_b32 v6, v4");
 
+#define CLEAR_V5 "v_mov_b32 v3, 0xf00000\n ds_read_b32 v5, v3\n"
+
+SCENARIO(clear_without_wait, CLEAR_V5 "v_mov_b32 v6, v5");
+SCENARIO(clear_counts, "ds_read_b32 v4, v2\n" CLEAR_V5 "s_waitcnt lgkmcnt(1)\n v_mov_b32 v6, v4");
+SCENARIO(clear_early, TWO_LOADS CLEAR_V5);
+SCENARIO(one_lane_reads_lds,
+         "v_mov_b32 v3, 0xf00000\n v_writelane_b32 v3, 0, 37\n ds_read_b32 v5, v3\n v_mov_b32 v6, v5");
+SCENARIO(beyond_own_lds, "ds_read_b32 v5, v2 offset:4096\n v_mov_b32 v6, v5");
+
 SCENARIO(unknown_opcode, "v_cubeid_f32 v4, v0, v1, v2");
 SCENARIO(no_instruction, ".long 0xffffffff");
 SCENARIO(trap, "s_trap 2");
@@ -49,6 +58,10 @@ SCENARIO(inactive_lanes_outside,
          "s_mov_b64 exec, 0\n global_load_dword v4, v[0:1], off offset:64\n s_mov_b64 exec, -1");
 SCENARIO(widened_scalar_load, "s_load_dwordx2 s[22:23], s[20:21], 60");
 SCENARIO(scalar_load_outside, "s_load_dword s22, s[20:21], 64");
+SCENARIO(buffer_ends_in_time,
+         "s_mov_b32 s22, 64\n s_mov_b32 s23, 0x20000\n buffer_load_dword v4, off, s[20:23], 60 offset:4");
+SCENARIO(buffer_too_long,
+         "s_mov_b32 s22, 68\n s_mov_b32 s23, 0x20000\n buffer_load_dword v4, off, s[20:23], 60 offset:4");
 SCENARIO(misaligned_atomic, "global_atomic_add v[0:1], v2, off offset:2");
 SCENARIO(lds_outside, "ds_write_b32 v2, v2 offset:4096");
 SCENARIO(scratch_outside, "scratch_load_dword v4, v2, off offset:4000");

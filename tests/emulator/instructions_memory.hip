@@ -77,11 +77,18 @@ TEST_CASE("loads extend their values") {
   CHECK_LOAD("global_load_dwordx2 v[6:7], v[0:1], off offset:6", pair(0x30000, 0x40000));
 }
 
+#define BUFFER_OF(bytes) \
+  "v_readfirstlane_b32 s20, v0\n v_readfirstlane_b32 s21, v1\n s_mov_b32 s22, " #bytes "\n s_mov_b32 s23, 0x20000\n"
+
 TEST_CASE("a buffer reads as zero beyond its end") {
-  CHECK_LOAD(
-      "v_readfirstlane_b32 s20, v0\n v_readfirstlane_b32 s21, v1\n s_mov_b32 s22, 16\n s_mov_b32 s23, 0x20000\n"
-      "buffer_load_dwordx2 v[6:7], v2, s[20:23], 0 offen offset:4",
-      pair(lane < 3 ? lane + 2 : 0, lane < 2 ? lane + 3 : 0));
+  CHECK_LOAD(BUFFER_OF(16) "buffer_load_dwordx2 v[6:7], v2, s[20:23], 0 offen offset:4",
+             pair(lane < 3 ? lane + 2 : 0, lane < 2 ? lane + 3 : 0));
+}
+
+TEST_CASE("the scalar offset counts towards a buffer's end") {
+  CHECK_LOAD(BUFFER_OF(12) "buffer_load_dwordx2 v[6:7], v2, s[20:23], 4 offen",
+             pair(lane < 2 ? lane + 2 : 0, lane < 1 ? lane + 3 : 0));
+  CHECK_LOAD(BUFFER_OF(8) "buffer_load_dword v6, v2, s[20:23], 12 offen", 0);
 }
 
 TEST_CASE("LDS") {
