@@ -8,23 +8,11 @@ namespace {
 constexpr double spare_value = -123;
 constexpr int most_infos = 8;
 
-// The gemm of ROCm 5.5 reads a little beyond its matrices, and the emulator stops a kernel that leaves its allocation.
-// So there, matrices have room behind them, and a wide problem first makes the handle's workspace larger than later
-// ones need.
-constexpr int spare_columns = over_hipsolver ? 64 : 0;
-
-void grow_workspace(Solver& s) {
-  constexpr int width = 4096;
-  const DeviceMatrix a = s.vector(width), tau = s.vector(1);
-  ASK_SIZE(geqrf, geqrf, 1, width, a, 1, &s.lwork);
-  SOLVE(geqrf, geqrf, 1, width, a, 1, tau, s.work(), s.lwork, nullptr);
-}
-
 int parts_of(cudaDataType type) { return type == CUDA_C_32F || type == CUDA_C_64F ? 2 : 1; }
 size_t part_size(cudaDataType type) { return type == CUDA_R_32F || type == CUDA_C_32F ? 4 : 8; }
 
 std::vector<char> encode(cudaDataType type, const Dense& values, int leading) {
-  std::vector<char> bytes(part_size(type) * parts_of(type) * leading * (values.columns + spare_columns));
+  std::vector<char> bytes(part_size(type) * parts_of(type) * leading * values.columns);
   char* next = bytes.data();
   for (int column = 0; column < values.columns; ++column)
     for (int row = 0; row < leading; ++row)
@@ -188,7 +176,6 @@ void for_each_type(const std::function<void(Solver&)>& test) {
   for (const cudaDataType type : {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F}) {
     CAPTURE(type);
     Solver solver(type);
-    if (over_hipsolver) grow_workspace(solver);
     test(solver);
   }
 }
