@@ -112,9 +112,9 @@ void backend::apply_triangle(const Context& context, Solve solve, const Factor& 
 void backend::update(const Context& context, Conjugate conjugate, const Array& alpha, const Vector& x,
                      const std::optional<Vector>& y, const Matrix& a) {
   const bool is_conjugated = conjugate == Conjugate::yes;
-  if (a.shape == Shape::general) {
+  if (y && a.shape == Shape::general) {
     return call(context, a.type, is_conjugated ? LOCKSTEP_MIXED_FAMILY(ger, gerc) : LOCKSTEP_MIXED_FAMILY(ger, geru),
-                a.rows, a.columns, alpha, x, x.increment, y.value(), y->increment, a, a.ld);
+                a.rows, a.columns, alpha, x, x.increment, *y, y->increment, a, a.ld);
   }
   const auto run = [&](auto family, const auto&... trailing) {
     call(context, a.type, family, a.fill, a.rows, alpha, x, x.increment, trailing...);
