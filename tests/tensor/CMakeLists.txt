@@ -8,6 +8,11 @@ function(add_recording name program)
 endfunction()
 
 add_recording(tensor_fp8 fp8)
+if(LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc" AND CUDAToolkit_VERSION VERSION_LESS 13)
+  lockstep_skip_test(tensor_fp4 "it needs CUDA 13's <cuda_fp4.h>")
+else()
+  add_recording(tensor_fp4 fp4)
+endif()
 
 if(BACKEND STREQUAL "hip" AND NOT LOCKSTEP_OWN_COMPILER)
   lockstep_skip_test(tensor_cores "ROCm's compiler offers neither WMMA nor inline PTX")

@@ -1,4 +1,4 @@
-// The 8-bit formats, and their conversions from and to float.
+// The formats of 8 and 4 bits, and their conversions from and to float.
 #pragma once
 
 #include "../half/operations.hpp"
@@ -71,9 +71,25 @@ __host__ __device__ inline float with_exponent(Bits bits) {
   return bits_as<float>(bits == 0xff ? 0x7fffffffu : bits == 0 ? 1u << 22 : static_cast<unsigned>(bits) << 23);
 }
 
-// The first goes to the low byte.
-__host__ __device__ inline unsigned short pair_of(Bits first, Bits second) {
-  return static_cast<unsigned short>(first | second << 8);
+// E2M1 has neither infinity nor NaN. It converts as a format of 8 bits whose sign is then moved down.
+__host__ __device__ constexpr Format e2m1() { return {1, 1, 7}; }
+
+__host__ __device__ inline float from_e2m1(Bits bits) { return widen((bits & 7) | (bits & 8) << 4, e2m1()); }
+
+// It always saturates, and a NaN becomes the greatest number.
+__host__ __device__ inline Bits to_e2m1(float x, bool toward_zero) {
+  const Bits wide = nearest(x, e2m1(), true);
+  const bool steps_back = toward_zero && from_e2m1(wide & 7) > __builtin_fabsf(x);
+  return static_cast<Bits>(((wide & 7) - steps_back) | (wide & sign_bit) >> 4);
+}
+
+__host__ __device__ inline Bits to_e2m1(double x, bool toward_zero) {
+  return to_e2m1(float16::odd_float(x), toward_zero);
+}
+
+// The first goes to the low bits.
+__host__ __device__ inline unsigned short pair_of(Bits first, Bits second, int bits = 8) {
+  return static_cast<unsigned short>(first | second << bits);
 }
 
 }  // namespace float8

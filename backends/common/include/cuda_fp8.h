@@ -69,6 +69,7 @@ __host__ __device__ inline __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_f
 #define LOCKSTEP_ONE __nv_fp8_e4m3
 #define LOCKSTEP_TWO __nv_fp8x2_e4m3
 #define LOCKSTEP_FOUR __nv_fp8x4_e4m3
+#define LOCKSTEP_BITS 8
 #define LOCKSTEP_NARROW(x) LOCKSTEP_FLOAT8::nearest(x, LOCKSTEP_FLOAT8::e4m3(), true)
 #define LOCKSTEP_WIDEN(bits) LOCKSTEP_FLOAT8::widen(bits, LOCKSTEP_FLOAT8::e4m3())
 #include "../fp8/classes.def"
@@ -76,6 +77,7 @@ __host__ __device__ inline __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_f
 #define LOCKSTEP_ONE __nv_fp8_e5m2
 #define LOCKSTEP_TWO __nv_fp8x2_e5m2
 #define LOCKSTEP_FOUR __nv_fp8x4_e5m2
+#define LOCKSTEP_BITS 8
 #define LOCKSTEP_NARROW(x) LOCKSTEP_FLOAT8::nearest(x, LOCKSTEP_FLOAT8::e5m2(), true)
 #define LOCKSTEP_WIDEN(bits) LOCKSTEP_FLOAT8::widen(bits, LOCKSTEP_FLOAT8::e5m2())
 #include "../fp8/classes.def"
@@ -83,6 +85,7 @@ __host__ __device__ inline __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_f
 #define LOCKSTEP_ONE __nv_fp8_e8m0
 #define LOCKSTEP_TWO __nv_fp8x2_e8m0
 #define LOCKSTEP_FOUR __nv_fp8x4_e8m0
+#define LOCKSTEP_BITS 8
 #define LOCKSTEP_NARROW(x) LOCKSTEP_FLOAT8::exponent_of(x, true, true)
 #define LOCKSTEP_WIDEN(bits) LOCKSTEP_FLOAT8::with_exponent(bits)
 #include "../fp8/classes.def"

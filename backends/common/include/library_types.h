@@ -32,7 +32,12 @@ typedef enum cudaDataType_t {
   CUDA_R_64U,
   CUDA_C_64U,
   CUDA_R_8F_E4M3,
-  CUDA_R_8F_E5M2
+  CUDA_R_8F_UE4M3 = CUDA_R_8F_E4M3,
+  CUDA_R_8F_E5M2,
+  CUDA_R_8F_UE8M0,
+  CUDA_R_6F_E2M3,
+  CUDA_R_6F_E3M2,
+  CUDA_R_4F_E2M1
 } cudaDataType;
 
 typedef enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL } libraryPropertyType;
