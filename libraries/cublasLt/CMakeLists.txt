@@ -11,4 +11,5 @@ if(BACKEND STREQUAL "omp")
   set(epilogue omp/epilogue.cpp)
 endif()
 get_target_property(beneath lockstep_cublas LOCKSTEP_NEEDS)
-lockstep_add_vendor_library(cublasLt SOURCES descriptors.cpp matmul.cpp ${epilogue} LIBRARIES lockstep_cublas ${beneath})
+lockstep_add_vendor_library(cublasLt SOURCES algorithms.cpp descriptors.cpp matmul.cpp ${epilogue}
+                            LIBRARIES lockstep_cublas ${beneath})

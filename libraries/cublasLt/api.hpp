@@ -49,6 +49,7 @@ Field field_of(cublasLtMatrixLayoutAttribute_t attribute);
 Field field_of(cublasLtMatmulDescAttributes_t attribute);
 Field field_of(cublasLtMatrixTransformDescAttributes_t attribute);
 Field field_of(cublasLtMatmulPreferenceAttributes_t attribute);
+Field field_of(cublasLtMatmulAlgoConfigAttributes_t attribute);
 void set_field(void* descriptor, Field field, const void* value, size_t size);
 void get_field(const void* descriptor, Field field, void* value, size_t size, size_t* written);
 
@@ -66,6 +67,20 @@ void get_heuristic(cublasLtHandle_t handle, cublasLtMatmulDesc_t descriptor, cub
                    cublasLtMatrixLayout_t b_layout, cublasLtMatrixLayout_t c_layout, cublasLtMatrixLayout_t d_layout,
                    cublasLtMatmulPreference_t preference, int wanted, cublasLtMatmulHeuristicResult_t* results,
                    int* found);
+void list_algorithms(cublasLtHandle_t handle, cublasComputeType_t compute_type, cudaDataType scale_type,
+                     cudaDataType a_type, cudaDataType b_type, cudaDataType c_type, cudaDataType d_type, int wanted,
+                     int* ids, int* found);
+void initialize_algorithm(cublasLtHandle_t handle, cublasComputeType_t compute_type, cudaDataType scale_type,
+                          cudaDataType a_type, cudaDataType b_type, cudaDataType c_type, cudaDataType d_type, int id,
+                          cublasLtMatmulAlgo_t* algorithm);
+void check_algorithm(cublasLtHandle_t handle, cublasLtMatmulDesc_t descriptor, cublasLtMatrixLayout_t a_layout,
+                     cublasLtMatrixLayout_t b_layout, cublasLtMatrixLayout_t c_layout, cublasLtMatrixLayout_t d_layout,
+                     const cublasLtMatmulAlgo_t* algorithm, cublasLtMatmulHeuristicResult_t* result);
+void get_capability(const cublasLtMatmulAlgo_t* algorithm, cublasLtMatmulAlgoCapAttributes_t attribute, void* value,
+                    size_t size, size_t* written);
+void configure(cublasLtMatmulAlgo_t* algorithm, cublasLtMatmulAlgoConfigAttributes_t attribute, const void* value,
+               size_t size);
+
 void matmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t descriptor, const void* alpha, const void* a,
             cublasLtMatrixLayout_t a_layout, const void* b, cublasLtMatrixLayout_t b_layout, const void* beta,
             const void* c, cublasLtMatrixLayout_t c_layout, void* d, cublasLtMatrixLayout_t d_layout,

@@ -113,6 +113,21 @@ Field field_of(cublasLtMatmulPreferenceAttributes_t attribute) {
   libraries::refuse(CUBLAS_STATUS_INVALID_VALUE);
 }
 
+Field field_of(cublasLtMatmulAlgoConfigAttributes_t attribute) {
+  switch (attribute) {
+    case CUBLASLT_ALGO_CONFIG_ID: return LOCKSTEP_FIELD(Algorithm, id);
+    case CUBLASLT_ALGO_CONFIG_TILE_ID: return LOCKSTEP_FIELD(Algorithm, tile);
+    case CUBLASLT_ALGO_CONFIG_SPLITK_NUM: return LOCKSTEP_FIELD(Algorithm, splits);
+    case CUBLASLT_ALGO_CONFIG_REDUCTION_SCHEME: return LOCKSTEP_FIELD(Algorithm, reduction);
+    case CUBLASLT_ALGO_CONFIG_CTA_SWIZZLING: return LOCKSTEP_FIELD(Algorithm, swizzling);
+    case CUBLASLT_ALGO_CONFIG_CUSTOM_OPTION: return LOCKSTEP_FIELD(Algorithm, option);
+    case CUBLASLT_ALGO_CONFIG_STAGES_ID: return LOCKSTEP_FIELD(Algorithm, stages);
+    case CUBLASLT_ALGO_CONFIG_INNER_SHAPE_ID: return LOCKSTEP_FIELD(Algorithm, inner_shape);
+    case CUBLASLT_ALGO_CONFIG_CLUSTER_SHAPE_ID: return LOCKSTEP_FIELD(Algorithm, cluster_shape);
+  }
+  libraries::refuse(CUBLAS_STATUS_INVALID_VALUE);
+}
+
 void set_field(void* descriptor, Field field, const void* value, size_t size) {
   require_valid(descriptor != nullptr && value != nullptr && size == field.size);
   std::memcpy(static_cast<char*>(descriptor) + field.offset, value, size);

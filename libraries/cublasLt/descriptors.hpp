@@ -61,6 +61,19 @@ struct Preference {
   uint64_t implementations = UINT64_MAX;
 };
 
+// Programs name NVIDIA's kernels by these numbers. They are kept, and all select the one algorithm.
+struct Algorithm {
+  int32_t id = 0;
+  uint32_t tile = CUBLASLT_MATMUL_TILE_UNDEFINED;
+  int32_t splits = 1;
+  uint32_t reduction = CUBLASLT_REDUCTION_SCHEME_NONE;
+  uint32_t swizzling = 0;
+  uint32_t option = 0;
+  uint32_t stages = CUBLASLT_MATMUL_STAGES_UNDEFINED;
+  uint16_t inner_shape = CUBLASLT_MATMUL_INNER_SHAPE_UNDEFINED;
+  uint16_t cluster_shape = CUBLASLT_CLUSTER_SHAPE_AUTO;
+};
+
 template <class Contents, class Opaque>
 Contents contents_of(const Opaque* descriptor) {
   require_valid(descriptor != nullptr);

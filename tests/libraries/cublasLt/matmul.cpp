@@ -1,110 +1,10 @@
 // cuBLASLt's descriptors, products and transforms.
-#include <cublasLt.h>
-
 #include <algorithm>
 #include <string>
 
-#include "cublas/operands.hpp"
+#include "product.hpp"
 
 namespace {
-
-constexpr Type single = CUDA_R_32F;
-
-cublasLtHandle_t light() { return reinterpret_cast<cublasLtHandle_t>(handle); }
-
-// Matrices with their layout. NVIDIA's library wants the columns of some types to be a multiple of 16 apart.
-struct Described : Operand {
-  Described(Type element, const std::vector<Dense>& matrices, cublasLtOrder_t order = CUBLASLT_ORDER_COL)
-      : Operand(element, matrices,
-                [=](int i, int j) { return order == CUBLASLT_ORDER_COL ? i + 48 * j : j + 48 * i; }) {
-    ok(cublasLtMatrixLayoutCreate(&layout, type, value.rows, value.columns, 48));
-    set(CUBLASLT_MATRIX_LAYOUT_ORDER, order);
-    set(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, static_cast<int>(members.size()));
-    set(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, stride);
-  }
-  ~Described() { ok(cublasLtMatrixLayoutDestroy(layout)); }
-
-  template <class T>
-  void set(cublasLtMatrixLayoutAttribute_t attribute, T setting) const {
-    ok(cublasLtMatrixLayoutSetAttribute(layout, attribute, &setting, sizeof(setting)));
-  }
-
-  cublasLtMatrixLayout_t layout = nullptr;
-};
-
-struct Types {
-  cublasComputeType_t compute;
-  Type scalar, factors, c, d;
-};
-
-constexpr Types singles = {CUBLAS_COMPUTE_32F, single, single, single, single};
-constexpr Types halves = {CUBLAS_COMPUTE_32F, single, CUDA_R_16F, CUDA_R_16F, CUDA_R_16F};
-constexpr Types bfloats = {CUBLAS_COMPUTE_32F, single, CUDA_R_16BF, CUDA_R_16BF, CUDA_R_16BF};
-
-struct Product {
-  static constexpr int m = 32, n = 16, k = 32;
-
-  Product(Types types, cublasOperation_t of_a, cublasOperation_t of_b, int count = 1,
-          cublasLtOrder_t order = CUBLASLT_ORDER_COL)
-      : transa(of_a),
-        transb(of_b),
-        alpha(types.scalar, types.scalar == CUDA_R_32I ? 2 : 0.5, 1),
-        beta(types.scalar, -1, 0.5),
-        a(types.factors, several(count, [&] { return random(types.factors, transa, m, k); }), order),
-        b(types.factors, several(count, [&] { return random(types.factors, transb, k, n); }), order),
-        c(types.c, several(count, [&] { return random(types.c, m, n); }), order),
-        d(types.d, several(count, [&] { return constant(m, n, 1); }), order) {
-    cublasPointerMode_t mode = CUBLAS_POINTER_MODE_HOST;
-    ok(cublasGetPointerMode(handle, &mode));
-    ok(cublasGetStream(handle, &stream));
-    ok(cublasLtMatmulDescCreate(&descriptor, types.compute, types.scalar));
-    set(CUBLASLT_MATMUL_DESC_POINTER_MODE, mode);
-    set(CUBLASLT_MATMUL_DESC_TRANSA, transa);
-    set(CUBLASLT_MATMUL_DESC_TRANSB, transb);
-  }
-  ~Product() { ok(cublasLtMatmulDescDestroy(descriptor)); }
-
-  template <class T>
-  void set(cublasLtMatmulDescAttributes_t attribute, T setting) const {
-    ok(cublasLtMatmulDescSetAttribute(descriptor, attribute, &setting,
-                                      sizeof(T)));  // NOLINT(bugprone-sizeof-expression)
-  }
-  void point(cublasLtMatmulDescAttributes_t attribute, const void* address) const { set(attribute, address); }
-
-  void set_aux(const Described& aux) const {
-    point(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, aux);
-    set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, int64_t{48});
-  }
-
-  // Into D, or in place.
-  void run(const Described& to, size_t workspace_bytes = 1 << 20, Place place = HERE) const {
-    cublasLtMatmulPreference_t preference = nullptr;
-    ok(cublasLtMatmulPreferenceCreate(&preference));
-    ok(cublasLtMatmulPreferenceSetAttribute(preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &workspace_bytes,
-                                            sizeof(size_t)));
-    cublasLtMatmulHeuristicResult_t best = {};
-    int found = 0;
-    ok(cublasLtMatmulAlgoGetHeuristic(light(), descriptor, a.layout, b.layout, c.layout, to.layout, preference, 1,
-                                      &best, &found),
-       place);
-    CHECK(found == 1);
-    ok(cublasLtMatmulPreferenceDestroy(preference));
-    const DeviceArray<char> workspace(workspace_bytes);
-    ok(cublasLtMatmul(light(), descriptor, alpha, a, a.layout, b, b.layout, beta, c, c.layout, to, to.layout,
-                      &best.algo, workspace, workspace_bytes, stream),
-       place);
-    CHECK(cudaStreamSynchronize(stream) == cudaSuccess);
-  }
-
-  Dense product(int i = 0) const { return applied(transa, a.members[i]) * applied(transb, b.members[i]); }
-  Dense sum(int i = 0) const { return alpha.value * product(i) + beta.value * c.members[i]; }
-
-  cublasOperation_t transa, transb;
-  Scalar alpha, beta;
-  Described a, b, c, d;
-  cublasLtMatmulDesc_t descriptor = nullptr;
-  cudaStream_t stream = nullptr;
-};
 
 Dense each(const Dense& a, const std::function<double(double)>& function) {
   return {a.rows, a.columns, [&](int i, int j) { return function(a(i, j).real()); }};
@@ -221,6 +121,47 @@ TEST_CASE("matmul computes gradients") {
   });
 }
 
+TEST_CASE("ReLU saves a mask for its gradient") {
+  in_both_modes([] {
+    constexpr int64_t ld = 128, stride = ld * Product::n;
+    const Product p(singles, transposed, as_is, 2);
+    const DeviceArray<uint8_t> mask(2 * stride / 8);
+    const Operand bias(single, random(single, p.m));
+    p.point(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, mask);
+    p.set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, ld);
+    p.set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE, stride);
+    p.point(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias);
+    p.set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_RELU_AUX_BIAS);
+    p.run(p.d);
+    const std::vector<uint8_t> bits = mask.read();
+    p.point(CUBLASLT_MATMUL_DESC_BIAS_POINTER, nullptr);
+    p.set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_DRELU);
+    p.run(p.c);
+    for (int member = 0; member < 2; ++member) {
+      const Dense sum = p.sum(member), argument = sum + bias.value * constant(1, p.n, 1);
+      const Dense kept = each(argument, [](double x) { return x >= 0; });
+      const auto bit = [&](int i, int j) { return bits[(member * stride + j * ld + i) / 8] >> i % 8 & 1; };
+      expect_near(single, {p.m, p.n, bit}, kept);
+      p.d.expect({p.m, p.n, [&](int i, int j) { return kept(i, j) * argument(i, j); }}, member);
+      p.c.expect({p.m, p.n, [&](int i, int j) { return kept(i, j) * sum(i, j); }}, member);
+    }
+  });
+}
+
+TEST_CASE("matmul repeats a C whose leading dimension is zero") {
+  in_both_modes([] {
+    const Product p(singles, transposed, as_is);
+    p.c.set(CUBLASLT_MATRIX_LAYOUT_LD, int64_t{0});
+    const Dense sum =
+        p.alpha.value * p.product() + p.beta.value * Dense(p.m, p.n, [&](int i, int) { return p.c.value(i); });
+    p.run(p.d);
+    p.d.expect(sum);
+    p.set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_DEFAULT | CUBLASLT_EPILOGUE_RELU);
+    p.run(p.d);
+    p.d.expect(each(sum, [](double x) { return std::max(x, 0.0); }));
+  });
+}
+
 TEST_CASE("matmul scales 8-bit floats") {
   in_both_modes([] {
     const Product p({CUBLAS_COMPUTE_32F, single, CUDA_R_8F_E4M3, CUDA_R_16BF, CUDA_R_8F_E4M3}, transposed, as_is);
@@ -280,6 +221,15 @@ TEST_CASE("matmul refuses bad arguments") {
   gives(invalid, status(light(), p.a.layout, nullptr));
 #endif
   gives(invalid, status(light(), p.b.layout, p.alpha));
+  const auto with = [&](const void* a, void* d) {
+    return cublasLtMatmul(light(), p.descriptor, p.alpha, a, p.a.layout, p.b, p.b.layout, p.beta, p.c, p.c.layout, d,
+                          p.d.layout, nullptr, nullptr, 0, nullptr);
+  };
+  gives(invalid, with(nullptr, p.d));
+  gives(invalid, with(p.a, nullptr));
+  p.d.set(CUBLASLT_MATRIX_LAYOUT_LD, int64_t{40});
+  gives(invalid, with(p.a, p.c));
+  p.d.set(CUBLASLT_MATRIX_LAYOUT_LD, int64_t{48});
   p.a.set(CUBLASLT_MATRIX_LAYOUT_TYPE, CUDA_R_16F);
   gives(invalid, status(light(), p.a.layout, p.alpha));
   p.a.set(CUBLASLT_MATRIX_LAYOUT_TYPE, single);
