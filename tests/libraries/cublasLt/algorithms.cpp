@@ -93,6 +93,9 @@ TEST_CASE("a transform writes and reads tiles") {
     };
     expect_near(a.type, {37, 41, element}, a.value);
     CHECK(element(36, 63) == 0);
+#ifdef LOCKSTEP_NVIDIA_LIBRARY  // It only writes the other two.
+    if (order != CUBLASLT_ORDER_COL32) continue;
+#endif
     const Described back(a.type, {constant(37, 41, 0)});
     Tiled::copy(tiled.bytes, &tiled.layout, back, back.layout);
     back.expect(a.value);
