@@ -96,7 +96,7 @@ struct cudaDeviceProp {
   int pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables, memoryPoolsSupported;
 
   int concurrentKernels, deviceOverlap, asyncEngineCount, streamPrioritiesSupported, computePreemptionSupported;
-  int kernelExecTimeoutEnabled, cooperativeLaunch, cooperativeMultiDeviceLaunch;
+  int kernelExecTimeoutEnabled, cooperativeLaunch, cooperativeMultiDeviceLaunch, clusterLaunch;
 
   int pciDomainID, pciBusID, pciDeviceID, tccDriver, isMultiGpuBoard, multiGpuBoardGroupID;
 };
