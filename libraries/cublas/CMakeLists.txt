@@ -5,9 +5,9 @@ if(BACKEND STREQUAL "omp")
     return()
   endif()
   list(APPEND sources omp/access.cpp omp/level1.cpp omp/level2.cpp omp/level3.cpp omp/products.cpp
-                      omp/small_product.cpp omp/factorizations.cpp)
+                      omp/small_product.cpp omp/half_runs.cpp omp/factorizations.cpp)
   lockstep_add_vendor_library(cublas SOURCES ${sources} LIBRARIES ${LOCKSTEP_BLAS})
-  set_source_files_properties(omp/small_product.cpp PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(omp/small_product.cpp omp/half_runs.cpp PROPERTIES COMPILE_OPTIONS
                               "${LOCKSTEP_ARCHITECTURE_FLAGS};-ffp-contract=fast")
 else()
   lockstep_find_rocm_libraries(hipblas)

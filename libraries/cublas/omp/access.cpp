@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "half_runs.hpp"
 #include "libraries/common/blas_threads.hpp"
 
 namespace lockstep::detail::cublas {
@@ -14,17 +15,31 @@ void declare(Work& work, Use use, const char* name, const Rows& rows) {
 }
 
 template <class From, class To, class Conversion>
-void convert_each(const Vector& from, const Vector& to, Conversion conversion) {
+void convert_each(const Vector& from, const Vector& to, Conversion conversion, int64_t first = 0) {
   const auto* source = static_cast<const From*>(from.element(0));
   auto* target = static_cast<To*>(to.element(0));
   const int64_t size = from.size, source_step = from.increment, target_step = to.increment;
-  for (int64_t i = 0; i < size; ++i) target[i * target_step] = conversion(source[i * source_step]);
+  for (int64_t i = first; i < size; ++i) target[i * target_step] = conversion(source[i * source_step]);
 }
 
 template <size_t size>
 void copy_each(const Vector& from, const Vector& to) {
   using Bytes = std::array<char, size>;
   convert_each<Bytes, Bytes>(from, to, [](Bytes bytes) { return bytes; });
+}
+
+// Looking an 8-bit float up is several times faster than decoding it.
+template <cudaDataType type>
+void widen_bytes(const Vector& from, const Vector& to) {
+  static const std::array<float, 256> values = [] {
+    std::array<float, 256> all = {};
+    for (int i = 0; i < 256; ++i) {
+      const auto byte = static_cast<uint8_t>(i);
+      all[i] = static_cast<float>(load(&byte, type, 0));
+    }
+    return all;
+  }();
+  convert_each<uint8_t, float>(from, to, [](uint8_t x) { return values[x]; });
 }
 
 Vector stored_column(const Matrix& a, int64_t column) {
@@ -83,8 +98,9 @@ void convert(const Vector& from, const Vector& to) {
   if (from.first == to.first && from.increment == to.increment) return;
   const auto is = [&](cudaDataType source, cudaDataType target) { return from.type == source && to.type == target; };
   const size_t size = size_of(from.type);
+  const bool has_no_gaps = from.increment == 1 && to.increment == 1;
   if (from.type == to.type) {
-    if (from.increment == 1 && to.increment == 1)
+    if (has_no_gaps)
       std::memmove(to.first, from.first, from.size * size);
     else if (size == 4)
       copy_each<4>(from, to);
@@ -93,7 +109,17 @@ void convert(const Vector& from, const Vector& to) {
     else
       copy_each<16>(from, to);
   } else if (is(CUDA_R_16F, CUDA_R_32F)) {
-    convert_each<__half, float>(from, to, [](__half x) { return __half2float(x); });
+    const int64_t done = has_no_gaps ? widen_halves(from.first, static_cast<float*>(to.first), from.size) : 0;
+    convert_each<__half, float>(from, to, [](__half x) { return __half2float(x); }, done);
+  } else if (is(CUDA_R_32F, CUDA_R_16F)) {
+    const int64_t done = has_no_gaps ? narrow_to_halves(static_cast<float*>(from.first), to.first, from.size) : 0;
+    convert_each<float, __half>(from, to, [](float x) { return __float2half(x); }, done);
+  } else if (is(CUDA_R_32F, CUDA_R_16BF)) {
+    convert_each<float, __nv_bfloat16>(from, to, [](float x) { return __float2bfloat16(x); });
+  } else if (is(CUDA_R_8F_E4M3, CUDA_R_32F)) {
+    widen_bytes<CUDA_R_8F_E4M3>(from, to);
+  } else if (is(CUDA_R_8F_E5M2, CUDA_R_32F)) {
+    widen_bytes<CUDA_R_8F_E5M2>(from, to);
   } else if (is(CUDA_R_16BF, CUDA_R_32F)) {
     convert_each<__nv_bfloat16, float>(from, to, [](__nv_bfloat16 x) { return __bfloat162float(x); });
   } else if (is(CUDA_R_8I, CUDA_R_64F)) {
