@@ -29,6 +29,10 @@ void require(bool condition, Status otherwise) {
 // For a call of the runtime. The library's status_of translates a failure.
 inline void check(cudaError_t error) { require(error == cudaSuccess, error); }
 
+// Destroying a handle of NVIDIA's cuBLAS or cuSOLVER waits for the device, and programs read managed memory after it.
+// A device that has failed does not keep a handle from being destroyed.
+inline void wait_before_destroying() { static_cast<void>(cudaDeviceSynchronize()); }
+
 // The function that the program has called on this thread, for the checker's reports.
 inline thread_local const char* current_call = nullptr;
 

@@ -55,7 +55,9 @@ void create(cublasHandle_t* handle) {
 }
 
 void destroy(cublasHandle_t handle) {
-  backend::close(checked(handle).beneath);
+  const cublasContext& context = checked(handle);
+  wait_before_destroying();
+  backend::close(context.beneath);
   delete handle;
 }
 
@@ -68,7 +70,11 @@ void set_pointer_mode(cublasHandle_t handle, cublasPointerMode_t mode) {
 }
 
 // Each mode only permits a shortcut, and none is taken.
-void set_math_mode(cublasHandle_t handle, cublasMath_t mode) { checked(handle).math_mode = mode; }
+void set_math_mode(cublasHandle_t handle, cublasMath_t mode) {
+  cublasContext& context = checked(handle);
+  require_up_to(mode, 2 * CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION - 1);
+  context.math_mode = mode;
+}
 
 void set_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
   cublasContext& context = checked(handle);

@@ -17,7 +17,11 @@ cusolverStatus_t status_of(cudaError_t error) {
   return error == cudaErrorMemoryAllocation ? CUSOLVER_STATUS_ALLOC_FAILED : CUSOLVER_STATUS_EXECUTION_FAILED;
 }
 
-void destroy(cusolverDnHandle_t handle) { delete &target(handle); }
+void destroy(cusolverDnHandle_t handle) {
+  const cusolverDnContext& context = target(handle);
+  wait_before_destroying();
+  delete &context;
+}
 
 void get_version(int* version) { target(version) = CUSOLVER_VERSION; }
 

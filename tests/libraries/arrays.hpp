@@ -1,10 +1,13 @@
-// Arrays on the device, and seeded values for them.
+// Arrays on the device, seeded values for them, and a way to see whether a call waits.
 #pragma once
 
 #include <cuda_runtime.h>
 #include <doctest/doctest.h>
 
+#include <atomic>
+#include <chrono>
 #include <random>
+#include <thread>
 #include <vector>
 
 template <class T>
@@ -41,4 +44,22 @@ class DeviceArray {
 inline double random_number() {
   static std::mt19937 engine(1);
   return engine() / 2147483648.0 - 1;
+}
+
+// Whether slow work on an unrelated stream has ended when `call` returns.
+template <class Call>
+bool waits_for_device(Call call) {
+  cudaStream_t stream = nullptr;
+  REQUIRE(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess);
+  std::atomic<bool> has_ended{false};
+  const auto slow_work = [](void* flag) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    *static_cast<std::atomic<bool>*>(flag) = true;
+  };
+  REQUIRE(cudaLaunchHostFunc(stream, slow_work, &has_ended) == cudaSuccess);
+  call();
+  const bool has_waited = has_ended;
+  REQUIRE(cudaStreamSynchronize(stream) == cudaSuccess);
+  REQUIRE(cudaStreamDestroy(stream) == cudaSuccess);
+  return has_waited;
 }

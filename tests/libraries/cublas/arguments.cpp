@@ -12,6 +12,7 @@ TEST_CASE("a handle keeps its settings") {
   const DeviceArray<char> workspace(1 << 20);
   ok(cublasSetStream(handle, cudaStreamPerThread));
   ok(cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH));
+  gives(invalid, cublasSetMathMode(handle, static_cast<cublasMath_t>(77)));
   ok(cublasSetAtomicsMode(handle, CUBLAS_ATOMICS_ALLOWED));
   ok(cublasSetWorkspace(handle, workspace, 1 << 20));
   ok(cublasGetStream(handle, &stream));
@@ -30,6 +31,11 @@ TEST_CASE("a handle keeps its settings") {
   gives(CUBLAS_STATUS_NOT_INITIALIZED, cublasSetStream(nullptr, nullptr));
   gives(CUBLAS_STATUS_NOT_INITIALIZED, cublasDestroy(nullptr));
   gives(CUBLAS_STATUS_NOT_INITIALIZED, cublasSscal(nullptr, 1, nullptr, nullptr, 1));
+}
+
+TEST_CASE("destroying a handle waits for the device") {
+  ok(cublasCreate(&handle));
+  CHECK(waits_for_device([] { ok(cublasDestroy(handle)); }));
 }
 
 TEST_CASE("vectors and matrices go to the device and back") {

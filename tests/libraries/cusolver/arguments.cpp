@@ -139,6 +139,12 @@ TEST_CASE("calls follow their stream, and info may be null") {
   CHECK(s.is_near({2, 1, {x[0], x[1]}}, {2, 1, {1, 2}}));
 }
 
+TEST_CASE("destroying a handle waits for the device") {
+  cusolverDnHandle_t handle = nullptr;
+  REQUIRE(cusolverDnCreate(&handle) == success);
+  CHECK(waits_for_device([=] { CHECK(cusolverDnDestroy(handle) == success); }));
+}
+
 // ROCm 5.5's potrf and gesvd may take NaN for a number, so there they only have to end.
 TEST_CASE("a matrix with NaN gives NaN, and no endless iteration") {
   for_each_type([](Solver& s) {
