@@ -26,7 +26,6 @@ const std::vector<Feature>& features() {
       {"CUB", {"cub/"}, {}, {}, true},
       {"libcu++", {"cuda/", "nv/"}, {}, {}, true},
       {"cuBLASXt", {"cublasXt"}, {}, {}},
-      {"cuBLAS's legacy API", {"cublas.h"}, {}, {}},
       {"cuFFT's FFTW interface", {"cufftw"}, {"cufftw"}, {}},
       {"cuRAND's Mersenne Twister", {"curand_mtgp32"}, {}, {}},
       {"cuSOLVER beyond its dense part", {"cusolverSp", "cusolverRf", "cusolverMg"}, {"cusolverMg"}, {}},

@@ -1,7 +1,10 @@
 // Handles and their settings, statuses, and copies between the host and the device.
+#include <map>
 #include <memory>
+#include <utility>
 
 #include "api.hpp"
+#include "backends/common/runtime/locked.hpp"
 #include "checks.hpp"
 
 namespace lockstep::detail::cublas {
@@ -116,6 +119,39 @@ void transfer_matrix(int rows, int columns, int element_size, const void* a, int
 void transfer_vector(int n, int element_size, const void* x, int incx, void* y, int incy,
                      std::optional<cudaStream_t> stream) {
   transfer_matrix(1, n, element_size, x, incx, y, incy, stream);
+}
+
+}  // namespace lockstep::detail::cublas
+
+// The state of cublas.h. Its functions are in this file because every program that links the library has this object.
+namespace lockstep::detail::cublas {
+
+struct Legacy {
+  // A handle of ROCm's serves only the device that it was made on.
+  cublasHandle_t& handle() {
+    int device = 0;
+    static_cast<void>(cudaGetDevice(&device));
+    return handles[device];
+  }
+
+  std::map<int, cublasHandle_t> handles;
+  cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+};
+
+extern "C" cublasHandle_t lockstep_cublas_handle() {
+  runtime::Locked<Legacy> legacy;
+  cublasHandle_t& handle = legacy->handle();
+  if (handle == nullptr) cublasCreate(&handle);
+  return handle;
+}
+
+extern "C" cublasStatus_t lockstep_cublas_drop_handle() {
+  cublasHandle_t handle = std::exchange(runtime::Locked<Legacy>()->handle(), nullptr);
+  return handle != nullptr ? cublasDestroy(handle) : CUBLAS_STATUS_SUCCESS;
+}
+
+extern "C" cublasStatus_t lockstep_cublas_keep(cublasStatus_t status) {
+  return std::exchange(runtime::Locked<Legacy>()->status, status);
 }
 
 }  // namespace lockstep::detail::cublas

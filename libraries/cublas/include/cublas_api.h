@@ -12,6 +12,8 @@
 #endif
 
 #define CUBLAS_API_H_
+#define CUBLASAPI
+#define CUBLASWINAPI
 #define CUBLAS_VER_MAJOR 13
 #define CUBLAS_VER_MINOR 1
 #define CUBLAS_VER_PATCH 0

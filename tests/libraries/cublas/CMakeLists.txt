@@ -1,4 +1,4 @@
-set(sources operands.cpp arguments.cpp vectors.cpp matrices.cpp)
+set(sources operands.cpp arguments.cpp vectors.cpp matrices.cpp legacy.cpp)
 if(BACKEND STREQUAL "omp")
   list(APPEND sources page_end.cpp)
 endif()
