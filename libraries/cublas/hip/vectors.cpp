@@ -1,24 +1,32 @@
 // Levels 1 and 2 over hipBLAS.
-#include <cstring>
-
 #include "hipblas.hpp"
+#include "libraries/cublas/scratch.hpp"
 
 namespace lockstep::detail::cublas {
 namespace {
 
-// hipBLAS writes the low half of a 64-bit index.
-void clear_high_half(const Context& context, const Array& index) {
-  int* half = static_cast<int*>(index.first) + 1;
-  if (context.has_device_scalars()) return check(cudaMemsetAsync(half, 0, sizeof(int), context.stream));
-  std::memset(half, 0, sizeof(int));
+// On a non-blocking stream, rocBLAS of ROCm 5.5 may hand the host a result before it has been computed. So `compute`
+// always puts it in device memory, and the copy follows the stream.
+template <class Compute>
+void fetch_result(Context context, const Array& result, Compute compute) {
+  Scratch scratch(context.stream);
+  const Array on_device(scratch.allocate(size_of(result.type)), result.type);
+  context.pointer_mode = CUBLAS_POINTER_MODE_DEVICE;
+  compute(context, on_device);
+  check(cudaMemcpyAsync(result.first, on_device.first, size_of(result.type), cudaMemcpyDefault, context.stream));
+  check(cudaStreamSynchronize(context.stream));
 }
 
 }  // namespace
 
 void backend::reduce(const Context& context, Reduction reduction, const Vector& x, const Array& result) {
+  if (!context.has_device_scalars())
+    return fetch_result(context, result,
+                        [&](const Context& inner, const Array& to) { reduce(inner, reduction, x, to); });
   if (is_half(x.type))
     return call(context, hipblasNrm2Ex, x.size, x, x.type, x.increment, result, result.type, CUDA_R_32F);
-  if (result.type == CUDA_R_64I) clear_high_half(context, result);
+  // hipBLAS writes the low half of a 64-bit index.
+  if (result.type == CUDA_R_64I) check(cudaMemsetAsync(result.first, 0, sizeof(int64_t), context.stream));
   const auto run = [&](auto... family) { call(context, x.type, family_of(family...), x.size, x, x.increment, result); };
   switch (reduction) {
     case Reduction::largest: return run(hipblasIsamax, hipblasIdamax, hipblasIcamax, hipblasIzamax);
@@ -29,6 +37,9 @@ void backend::reduce(const Context& context, Reduction reduction, const Vector& 
 }
 
 void backend::dot(const Context& context, Conjugate conjugate, const Vector& x, const Vector& y, const Array& result) {
+  if (!context.has_device_scalars())
+    return fetch_result(context, result,
+                        [&](const Context& inner, const Array& to) { dot(inner, conjugate, x, y, to); });
   if (is_half(x.type))
     return call(context, hipblasDotEx, x.size, x, x.type, x.increment, y, y.type, y.increment, result, result.type,
                 CUDA_R_32F);
