@@ -178,10 +178,8 @@ Operand::Operand(Type element, const std::vector<Dense>& matrices, const Layout&
       if (place >= 0) stored[member * stride + place] = members[member].values[i];
     }
   }
-  std::vector<char> bytes = encode(type, stored);
+  const std::vector<char> bytes = encode(type, stored);
   member_bytes_ = bytes.size() / members.size();
-  // rocBLAS's gemm reads ahead of its operands, which the emulator would report.
-  bytes.resize(bytes.size() + 8192);
   bytes_ = std::make_unique<DeviceArray<char>>(bytes);
   std::vector<char*> addresses(members.size());
   for (size_t i = 0; i < members.size(); ++i) addresses[i] = bytes_->data() + member_bytes_ * i;
