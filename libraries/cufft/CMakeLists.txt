@@ -12,17 +12,18 @@ endif()
 
 set(LOCKSTEP_FFT own CACHE STRING "What computes cuFFT's transforms: own, or fftw, whose licence then binds programs")
 if(LOCKSTEP_FFT STREQUAL "own")
-  lockstep_add_vendor_library(cufft SOURCES ${shared} omp/transform.cpp omp/own/passes.cpp omp/own/kernels.cpp)
+  lockstep_add_vendor_library(cufft SOURCES ${shared} omp/transform.cpp omp/own/axes.cpp omp/own/passes.cpp omp/own/kernels.cpp)
   set_source_files_properties(omp/own/kernels.cpp PROPERTIES COMPILE_OPTIONS
                               "${LOCKSTEP_ARCHITECTURE_FLAGS};-ffp-contract=fast")
 elseif(LOCKSTEP_FFT STREQUAL "fftw")
   find_path(LOCKSTEP_FFTW_INCLUDE_DIR fftw3.h HINTS ENV FFTW_ROOT PATH_SUFFIXES include REQUIRED)
-  find_library(LOCKSTEP_FFTW_DOUBLE_LIBRARY fftw3 HINTS ENV FFTW_ROOT PATH_SUFFIXES lib lib64 REQUIRED)
-  find_library(LOCKSTEP_FFTW_FLOAT_LIBRARY fftw3f HINTS ENV FFTW_ROOT PATH_SUFFIXES lib lib64 REQUIRED)
-  lockstep_add_vendor_library(cufft SOURCES ${shared} omp/transform.cpp omp/fftw.cpp
-                              LIBRARIES ${LOCKSTEP_FFTW_DOUBLE_LIBRARY} ${LOCKSTEP_FFTW_FLOAT_LIBRARY}
+  set(found "")
+  foreach(name fftw3_threads fftw3f_threads fftw3 fftw3f)
+    find_library(LOCKSTEP_${name}_LIBRARY ${name} HINTS ENV FFTW_ROOT PATH_SUFFIXES lib lib64 REQUIRED)
+    list(APPEND found "${LOCKSTEP_${name}_LIBRARY}")
+  endforeach()
+  lockstep_add_vendor_library(cufft SOURCES ${shared} omp/transform.cpp omp/fftw.cpp LIBRARIES ${found}
                               HEADER_FOLDERS ${LOCKSTEP_FFTW_INCLUDE_DIR})
 else()
-  message(FATAL_ERROR "LOCKSTEP_FFT is '${LOCKSTEP_FFT}'. Set -DLOCKSTEP_FFT=own, or -DLOCKSTEP_FFT=fftw for a library "
-                      "with FFTW's interface.")
+  message(FATAL_ERROR "LOCKSTEP_FFT is '${LOCKSTEP_FFT}'. Set -DLOCKSTEP_FFT=own, or -DLOCKSTEP_FFT=fftw.")
 endif()

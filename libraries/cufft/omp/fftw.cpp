@@ -1,12 +1,11 @@
-// Passes over FFTW's interface. The runtime's threads share the lines, so one line by itself takes one thread.
+// Transforms by FFTW, with its own threads. Those sleep as soon as they are done, and the runtime's sleep meanwhile.
 #include <fftw3.h>
 
 #include <algorithm>
 #include <cstdint>
 
-#include "../api.hpp"
 #include "backends/common/runtime/locked.hpp"
-#include "pass.hpp"
+#include "engine.hpp"
 
 namespace lockstep::detail::cufft {
 
@@ -29,6 +28,9 @@ struct Fftw;
     static constexpr auto run_complex = prefix##_execute_dft;            \
     static constexpr auto run_from_real = prefix##_execute_dft_r2c;      \
     static constexpr auto run_to_real = prefix##_execute_dft_c2r;        \
+    static constexpr auto start_threads = prefix##_init_threads;         \
+    static constexpr auto threads = prefix##_planner_nthreads;           \
+    static constexpr auto set_threads = prefix##_plan_with_nthreads;     \
     static constexpr auto destroy = prefix##_destroy_plan;               \
   }
 LOCKSTEP_FFTW(float, fftwf);
@@ -37,98 +39,77 @@ LOCKSTEP_FFTW(double, fftw);
 // FFTW's vector code needs arrays that are aligned as those that it planned for.
 constexpr size_t alignment = 16;
 
-// The transforms of `count` lines that follow one another.
 template <class Real>
-class Lines {
+class FftwEngine final : public Engine<Real> {
   using F = Fftw<Real>;
   using Point = typename F::Point;
 
  public:
-  Lines(const Axis& axis, size_t count)
-      : kind_(axis.kind), aligned_(plan(axis, count, 0)), unaligned_(plan(axis, count, FFTW_UNALIGNED)) {}
-
-  void run(Real* input, Real* output) const {
-    const bool is_aligned = (reinterpret_cast<uintptr_t>(input) | reinterpret_cast<uintptr_t>(output)) % alignment == 0;
-    const typename F::Plan plan = (is_aligned ? aligned_ : unaligned_).get();
-    if (kind_ == Kind::from_real) return F::run_from_real(plan, input, reinterpret_cast<Point*>(output));
-    if (kind_ == Kind::to_real) return F::run_to_real(plan, reinterpret_cast<Point*>(input), output);
-    F::run_complex(plan, reinterpret_cast<Point*>(input), reinterpret_cast<Point*>(output));
-  }
-
- private:
-  struct Destroy {
-    void operator()(typename F::Plan plan) const {
-      const runtime::Locked<FftwPlanner> planner;
-      F::destroy(plan);
-    }
-  };
-  using OwnedPlan = std::unique_ptr<std::remove_pointer_t<typename F::Plan>, Destroy>;
-
-  // A plan that is estimated does not depend on timing, and only the addresses of its arrays count.
-  static OwnedPlan plan(const Axis& axis, size_t count, unsigned flags) {
-    const auto dimension = [&](size_t size, const Extent& extent) {
-      return fftw_iodim64{static_cast<ptrdiff_t>(size),
-                          static_cast<ptrdiff_t>(extent.input_step / (axis.kind == Kind::from_real ? 1 : 2)),
-                          static_cast<ptrdiff_t>(extent.output_step / (axis.kind == Kind::to_real ? 1 : 2))};
-    };
-    const fftw_iodim64 along = dimension(axis.along.count, axis.along), across = dimension(count, axis.across[0]);
-    alignas(alignment) Point arrays[2][2] = {};
-    Point *const input = arrays[0], *const output = arrays[axis.is_in_place ? 0 : 1];
-    flags |= FFTW_ESTIMATE | (axis.is_in_place ? 0 : FFTW_PRESERVE_INPUT);
-    const int rank = count > 1 ? 1 : 0, sign = axis.kind == Kind::forward ? FFTW_FORWARD : FFTW_BACKWARD;
+  explicit FftwEngine(const Job& job) : job_(job) {}
+  FftwEngine(const FftwEngine&) = delete;
+  FftwEngine& operator=(const FftwEngine&) = delete;
+  ~FftwEngine() override {
     const runtime::Locked<FftwPlanner> planner;
-    const typename F::Plan made =
-        axis.kind == Kind::from_real ? F::plan_from_real(1, &along, rank, &across, *input, output, flags)
-        : axis.kind == Kind::to_real ? F::plan_to_real(1, &along, rank, &across, input, *output, flags)
-                                     : F::plan_complex(1, &along, rank, &across, input, output, sign, flags);
-    libraries::require(made != nullptr, CUFFT_NOT_SUPPORTED);
-    return OwnedPlan(made);
+    for (const typename F::Plan plan : plans_) {
+      if (plan != nullptr) F::destroy(plan);
+    }
   }
-
-  Kind kind_;
-  OwnedPlan aligned_, unaligned_;
-};
-
-template <class Real>
-class FftwPass final : public Pass<Real> {
- public:
-  explicit FftwPass(const Axis& axis)
-      : axis_(axis),
-        size_(size_of_group(axis)),
-        groups_(divide_up(axis.across[0].count, size_)),
-        whole_(axis, size_),
-        last_(axis, axis.across[0].count - (groups_ - 1) * size_) {}
 
   void run(Real* input, Real* output, libraries::Work& work) const override {
-    const size_t count = count_lines(axis_), width = axis_.across[0].count;
-    share(if_worth_sharing(work, count * axis_.along.count), count / width * groups_, [&](size_t first, size_t end) {
-      for (size_t group = first; group < end; ++group) {
-        const Offsets offsets = find_line(axis_, group / groups_ * width + group % groups_ * size_);
-        (group % groups_ == groups_ - 1 ? last_ : whole_).run(input + offsets.input, output + offsets.output);
-      }
-    });
+    const bool is_aligned = (reinterpret_cast<uintptr_t>(input) | reinterpret_cast<uintptr_t>(output)) % alignment == 0;
+    const typename F::Plan plan = plan_for(input, output, is_aligned, work.threads());
+    if (plan == nullptr) work.fail("plan", "a layout that FFTW refuses");
+    if (job_.problem.is_from_real()) return F::run_from_real(plan, input, points(output));
+    if (job_.problem.is_to_real()) return F::run_to_real(plan, points(input), output);
+    F::run_complex(plan, points(input), points(output));
   }
 
  private:
-  // Interleaved lines go together so that no two threads write one cache line, and short ones to save calls.
-  static size_t size_of_group(const Axis& axis) {
-    const bool are_interleaved = axis.across[0].input_step < axis.along.input_step;
-    return std::min(axis.across[0].count, are_interleaved || axis.along.count <= 4096 ? size_t{32} : 1);
+  static Point* points(Real* reals) { return reinterpret_cast<Point*>(reals); }
+
+  // A plan that is estimated does not depend on timing, and does not touch its arrays.
+  typename F::Plan plan_for(Real* input, Real* output, bool is_aligned, unsigned threads) const {
+    const runtime::Locked<FftwPlanner> planner;
+    typename F::Plan& plan = plans_[is_aligned];
+    if (plan != nullptr) return plan;
+
+    const Problem& problem = job_.problem;
+    const auto dimension = [&](int axis) {
+      return fftw_iodim64{static_cast<ptrdiff_t>(problem.counts[axis]), static_cast<ptrdiff_t>(job_.input.steps[axis]),
+                          static_cast<ptrdiff_t>(job_.output.steps[axis])};
+    };
+    const fftw_iodim64 batch = dimension(batch_axis), all[] = {dimension(2), dimension(1), dimension(0)};
+    const fftw_iodim64* const axes = all + 3 - problem.rank;
+    const size_t count = problem.counts[0] * problem.counts[1] * problem.counts[2] * problem.counts[3];
+    const unsigned flags = FFTW_ESTIMATE | (is_aligned ? 0 : FFTW_UNALIGNED);
+
+    F::start_threads();
+    const int of_program = F::threads();
+    F::set_threads(std::clamp<size_t>(count / fewest_shared_points, 1, threads));
+    if (problem.is_from_real()) {
+      plan = F::plan_from_real(problem.rank, axes, 1, &batch, input, points(output), flags);
+    } else if (problem.is_to_real()) {
+      plan = F::plan_to_real(problem.rank, axes, 1, &batch, points(input), output, flags);
+    } else {
+      const int sign = job_.is_forward ? FFTW_FORWARD : FFTW_BACKWARD;
+      plan = F::plan_complex(problem.rank, axes, 1, &batch, points(input), points(output), sign, flags);
+    }
+    F::set_threads(of_program);
+    return plan;
   }
 
-  const Axis axis_;
-  const size_t size_, groups_;
-  const Lines<Real> whole_, last_;
+  const Job job_;
+  mutable typename F::Plan plans_[2] = {};
 };
 
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Pass<Real>> make_pass(const Axis& axis) {
-  return std::make_unique<FftwPass<Real>>(axis);
+std::unique_ptr<Engine<Real>> make_engine(const Job& job) {
+  return std::make_unique<FftwEngine<Real>>(job);
 }
 
-template std::unique_ptr<Pass<float>> make_pass(const Axis&);
-template std::unique_ptr<Pass<double>> make_pass(const Axis&);
+template std::unique_ptr<Engine<float>> make_engine(const Job&);
+template std::unique_ptr<Engine<double>> make_engine(const Job&);
 
 }  // namespace lockstep::detail::cufft

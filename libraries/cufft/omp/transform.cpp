@@ -1,9 +1,9 @@
-// A transform on the CPU: one pass along each axis.
+// A transform on the CPU, as work in a stream.
 #include "../transform.hpp"
 
 #include <algorithm>
 
-#include "pass.hpp"
+#include "engine.hpp"
 #include "scratch.hpp"
 
 namespace lockstep::detail::cufft {
@@ -12,97 +12,45 @@ namespace {
 using libraries::Rows;
 using libraries::Work;
 
-Axis axis_of(int index, Kind kind, size_t length, const Layout& from, const Layout& to, bool is_in_place) {
-  const auto extent = [&](int axis) {
-    return Extent{from.counts[axis], from.steps[axis] * from.parts, to.steps[axis] * to.parts};
-  };
-  Axis axis{kind, extent(index), {}, is_in_place};
-  axis.along.count = length;
-  std::vector<Extent> others;
-  for (int other = 0; other <= batch_axis; ++other) {
-    if (other != index && from.counts[other] > 1) others.push_back(extent(other));
-  }
-  std::sort(others.begin(), others.end(), [](const Extent& a, const Extent& b) { return a.input_step < b.input_step; });
-  // Extents that continue one another become one.
-  Extent* last = axis.across;
-  for (const Extent& next : others) {
-    if (last->count == 1) {
-      *last = next;
-    } else if (next.input_step == last->count * last->input_step &&
-               next.output_step == last->count * last->output_step) {
-      last->count *= next.count;
-    } else {
-      *++last = next;
-    }
-  }
-  return axis;
-}
-
 // Calls `name` with the bytes of the array's elements, or only with their whole reach if nothing checks them.
 template <class Real, class Name>
 void name_elements(const Real* first, const Layout& layout, const Work& work, const Name& name) {
   if (!work.is_checked()) return name(libraries::elements(first, layout.reach()));
-  const Axis rows = axis_of(0, Kind::forward, layout.counts[0], layout, layout, true);
-  for (size_t row = 0; row < count_lines(rows); ++row) {
-    const Real* start = first + find_line(rows, row).input;
-    name(layout.steps[0] == 1 ? libraries::elements(start, layout.counts[0] * layout.parts)
-                              : libraries::runs(start, layout.parts, layout.counts[0], rows.along.input_step));
+  const Shape &counts = layout.counts, &steps = layout.steps;
+  for (size_t row = 0; row < counts[1] * counts[2] * counts[3]; ++row) {
+    const size_t plane = row / counts[1];
+    const Real* start =
+        first +
+        (row % counts[1] * steps[1] + plane % counts[2] * steps[2] + plane / counts[2] * steps[3]) * layout.parts;
+    name(steps[0] == 1 ? libraries::elements(start, counts[0] * layout.parts)
+                       : libraries::runs(start, layout.parts, counts[0], steps[0] * layout.parts));
   }
 }
 
-// The passes for one direction, in place or not.
+// The transform in one direction, in place or not.
 template <class Real>
-class Passes {
+class Variant {
  public:
-  Passes(const Problem& problem, bool is_in_place, bool is_forward)
-      : input_(problem.input(is_in_place)),
-        output_(problem.output(is_in_place)),
-        copy_reals_(is_in_place && !problem.keeps_rows_in_place() ? input_.reach() : 0) {
-    const Kind complex = is_forward ? Kind::forward : Kind::inverse;
-    Place place = is_in_place && copy_reals_ == 0 ? Place::output : Place::input;
-    Layout layout = input_;
-    const auto add = [&](int axis, Kind kind, Place target, const Layout& next) {
-      steps_.push_back(
-          {make_pass<Real>(axis_of(axis, kind, problem.counts[axis], layout, next, place == target)), place, target});
-      place = target;
-      layout = next;
-    };
-    if (!problem.is_to_real()) add(0, problem.is_from_real() ? Kind::from_real : complex, Place::output, output_);
-    for (int axis = 1; axis < problem.rank; ++axis) {
-      if (problem.counts[axis] == 1) continue;
-      // A half spectrum does not fit a separate real array.
-      if (place != Place::output) spectrum_reals_ = problem.packed_spectrum().reach();
-      add(axis, complex, place == Place::output ? place : Place::spectrum,
-          place == Place::output ? layout : problem.packed_spectrum());
-    }
-    if (problem.is_to_real()) add(0, Kind::to_real, Place::output, output_);
-  }
+  Variant(const Problem& problem, bool is_in_place, bool is_forward)
+      : copies_(is_in_place && !problem.keeps_rows_in_place()),
+        job_{problem, problem.input(is_in_place), problem.output(is_in_place), is_in_place && !copies_, is_forward},
+        engine_(make_engine<Real>(job_)) {}
 
   void run(Real* input, Real* output, Work& work) const {
-    name_elements(input, input_, work, [&](const Rows& rows) { work.reads("idata", rows); });
-    name_elements(output, output_, work, [&](const Rows& rows) { work.writes("odata", rows); });
+    name_elements(input, job_.input, work, [&](const Rows& rows) { work.reads("idata", rows); });
+    name_elements(output, job_.output, work, [&](const Rows& rows) { work.writes("odata", rows); });
+    if (!copies_) return engine_->run(input, output, work);
     pool_.lend([&](Scratch& scratch) {
-      Real* const spectrum = scratch.at_least<Real>(spectrum_reals_ + copy_reals_);
-      Real* const copy = spectrum + spectrum_reals_;
-      std::copy_n(input, copy_reals_, copy);
-      Real* const places[] = {copy_reals_ > 0 ? copy : input, spectrum, output};
-      for (const Step& step : steps_)
-        step.pass->run(places[static_cast<int>(step.source)], places[static_cast<int>(step.target)], work);
+      Real* const copy = scratch.at_least<Real>(job_.input.reach());
+      std::copy_n(input, job_.input.reach(), copy);
+      engine_->run(copy, output, work);
     });
   }
 
  private:
-  enum class Place { input, spectrum, output };
-
-  struct Step {
-    std::unique_ptr<Pass<Real>> pass;
-    Place source, target;
-  };
-
-  const Layout input_, output_;
-  const size_t copy_reals_;
-  size_t spectrum_reals_ = 0;
-  std::vector<Step> steps_;
+  const bool copies_;
+  const Job job_;
+  const std::unique_ptr<Engine<Real>> engine_;
   mutable ScratchPool pool_;
 };
 
@@ -111,19 +59,19 @@ class CpuTransform final : public Transform {
  public:
   using Transform::Transform;
 
-  // The passes keep their own memory.
+  // The engine keeps its own memory.
   size_t work_size() const override { return 0; }
 
   void queue(void* input, void* output, int direction, void*, cudaStream_t stream) override {
     const bool is_in_place = input == output, is_forward = direction == CUFFT_FORWARD;
-    std::shared_ptr<const Passes<Real>>& passes = passes_[is_in_place][is_forward];
-    if (passes == nullptr) passes = std::make_shared<Passes<Real>>(problem(), is_in_place, is_forward);
+    std::shared_ptr<const Variant<Real>>& variant = variants_[is_in_place][is_forward];
+    if (variant == nullptr) variant = std::make_shared<Variant<Real>>(problem(), is_in_place, is_forward);
     libraries::queue(stream,
-                     [=](Work& work) { passes->run(static_cast<Real*>(input), static_cast<Real*>(output), work); });
+                     [=](Work& work) { variant->run(static_cast<Real*>(input), static_cast<Real*>(output), work); });
   }
 
  private:
-  std::shared_ptr<const Passes<Real>> passes_[2][2];
+  std::shared_ptr<const Variant<Real>> variants_[2][2];
 };
 
 }  // namespace

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "../pass.hpp"
 #include "complex.hpp"
+#include "pass.hpp"
 
 namespace lockstep::detail::cufft {
 

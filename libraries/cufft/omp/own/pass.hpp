@@ -1,10 +1,10 @@
-// One-dimensional transforms along one axis of an array. own/ makes them, or fftw.cpp where a site has chosen that.
+// One-dimensional transforms along one axis of an array.
 #pragma once
 
 #include <cstddef>
 #include <memory>
 
-#include "libraries/common/work.hpp"
+#include "../engine.hpp"
 
 namespace lockstep::detail::cufft {
 
@@ -30,7 +30,7 @@ struct Offsets {
   size_t output;
 };
 
-// These are static since own/kernels.cpp is built for another instruction set.
+// These are static since kernels.cpp is built for another instruction set.
 static inline size_t count_lines(const Axis& axis) {
   return axis.across[0].count * axis.across[1].count * axis.across[2].count;
 }
@@ -65,9 +65,8 @@ void share(libraries::Work* work, size_t units, const Part& part) {
   work->share(units, std::cref(part));
 }
 
-// Fewer points are done before another thread would wake.
 inline libraries::Work* if_worth_sharing(libraries::Work& work, size_t points) {
-  return points >= 32768 ? &work : nullptr;
+  return points >= fewest_shared_points ? &work : nullptr;
 }
 
 }  // namespace lockstep::detail::cufft
