@@ -45,6 +45,29 @@ succeeds build/own
 succeeds cc -std=c99 -Wall -Werror -I"$toolkit/include" headers.c -L"$toolkit/lib64" -lcublas -lnccl -lcudart -o from_c
 succeeds ./from_c
 
+# With `lockstep env`, a build need name nothing, and a project without CMake's CUDA language finds the libraries too.
+mkdir host && cp headers.cpp host
+cat >host/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.22)
+project(Host LANGUAGES CXX)
+find_package(CUDAToolkit REQUIRED)
+add_executable(host headers.cpp)
+target_link_libraries(host CUDA::cudart CUDA::cublas nccl)
+END
+(
+  eval "$("$temporary/install/bin/lockstep" env)"
+  succeeds nvcc headers.cpp -lcublas -lnccl -o by_nvcc
+  succeeds ./by_nvcc
+  succeeds "$cmake" -S host -B host/build
+  succeeds "$cmake" --build host/build
+  succeeds host/build/host
+)
+# The path stays text, and what the variable held stays behind it.
+odd=$PWD/"it's \$HOME"
+cp -a "$temporary/install" "$odd"
+output=$(LIBRARY_PATH=before && eval "$("$odd/bin/lockstep" env)" && echo "$LIBRARY_PATH")
+[[ $output == "$odd/lib/lockstep/toolkit/lib:before" ]] || fail "lockstep env gave another path"
+
 printf '#include <cusparse.h>\nvoid f(cusparseHandle_t handle) { cusparseSbsrmv(handle); }\n' | tee other.cu >other.cpp
 for file in other.cu other.cpp; do
   fails "$compiler" -c $file

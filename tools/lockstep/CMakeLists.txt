@@ -13,7 +13,8 @@ configure_file(commands/build_info.hpp.in build_info.hpp @ONLY)
 find_package(Threads REQUIRED)
 add_library(lockstep_harness STATIC
   cases/case.cpp cases/guarded_array.cpp cases/parallel.cpp cases/reference.cpp cases/user_program.cpp
-  commands/command_line.cpp commands/compare.cpp commands/devices.cpp commands/emulate.cpp commands/run_cases.cpp
+  commands/command_line.cpp commands/compare.cpp commands/devices.cpp commands/emulate.cpp commands/env.cpp
+  commands/run_cases.cpp
   recordings/comparison.cpp recordings/launches.cpp recordings/reading.cpp recordings/values.cpp
   results/comparison.cpp results/files.cpp results/format.cpp results/json.cpp
   run/bench.cpp run/checker.cpp run/digest.cpp run/statistics.cpp run/timer.cpp run/verify.cpp

@@ -166,7 +166,10 @@ int run(const Program& program, const Cases& cases, int argc, const char* const*
   add_compare_options(*compare, compare_options);
 
   std::optional<std::uint64_t> emulated_devices;
-  const CLI::App* emulate = program.offers_emulate ? add_emulate(app, emulated_devices) : nullptr;
+  const CLI::App* emulate = program.is_installed ? add_emulate(app, emulated_devices) : nullptr;
+  const CLI::App* env =
+      program.is_installed ? app.add_subcommand("env", "Print the shell's commands that make Lockstep the CUDA Toolkit")
+                           : nullptr;
   const int own_words = count_own_words(argc, argv);
 
   try {
@@ -180,6 +183,7 @@ int run(const Program& program, const Cases& cases, int argc, const char* const*
   if (options.lengths.empty()) options.lengths = {default_streaming_size};
   if (sweeps) add_sweep(options.lengths);
   if (devices->parsed()) return devices_command(std::cout);
+  if (env != nullptr && env->parsed()) return env_command(std::cout);
   if (verify->parsed()) return verify_command(cases, options, std::cout);
   if (bench->parsed()) return bench_command(cases, options, std::cout);
   if (compare->parsed()) return compare_command(compare_options, std::cout, std::cerr);

@@ -47,6 +47,7 @@ struct CompareOptions {
 void require_device();
 
 int devices_command(std::ostream& out);
+int env_command(std::ostream& out);
 int verify_command(const Cases& cases, const RunOptions& options, std::ostream& out);
 int bench_command(const Cases& cases, const RunOptions& options, std::ostream& out);
 int compare_command(const CompareOptions& options, std::ostream& out, std::ostream& errors);

@@ -15,7 +15,7 @@ struct Program {
   std::string name;
   std::string compiler;  // Of the cases' kernels.
   std::string flags;
-  bool offers_emulate = false;  // Only the tool knows where the emulator lies.
+  bool is_installed = false;  // Only the tool knows where the emulator and the toolkit lie.
 };
 
 // Prints every error, and returns the exit status.
