@@ -44,6 +44,11 @@ function(lockstep_leave_out_vendor_library library lacking packages)
   lockstep_generate_library(${library} "${LOCKSTEP_GENERATED_HEADER_FOLDER}/lockstep/${library}" "${refusal}")
 endfunction()
 
+# Any number may come in the place of an enumeration, and must get the library's status.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  add_compile_options(-fno-sanitize=enum)
+endif()
+
 # These serve programs that rehearse for any GPU.
 set(LOCKSTEP_AS "")
 

@@ -1,5 +1,10 @@
 # The tests of NVIDIA's libraries. On cuda they run against NVIDIA's own, which is what shows that they ask for the right thing.
 
+# The tests pass numbers that are no value of an enumeration.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  add_compile_options(-fno-sanitize=enum)
+endif()
+
 # lockstep_add_library_test(<library> SOURCES <files>... [LIBRARIES <targets>...]): a doctest program, and a test that it
 # calls every function of the library's table.
 function(lockstep_add_library_test library)
