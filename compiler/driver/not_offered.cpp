@@ -28,7 +28,7 @@ const std::vector<Feature>& features() {
       {"cuBLASXt", {"cublasXt"}, {}, {}},
       {"cuFFT's FFTW interface", {"cufftw"}, {"cufftw"}, {}},
       {"cuRAND's Mersenne Twister", {"curand_mtgp32"}, {}, {}},
-      {"cuSOLVER beyond its dense part", {"cusolverSp", "cusolverRf", "cusolverMg"}, {"cusolverMg"}, {}},
+      {"cuSOLVER beyond its dense part", {"cusolverSp", "cusolverRf", "cusolverMg"}, {}, {}},
       {"cuSPARSELt", {"cusparseLt"}, {"cusparseLt"}, {}},
       {"cuDNN", {"cudnn"}, {"cudnn"}, {}},
       {"NPP", {"npp"}, {"npp"}, {}},

@@ -13,7 +13,8 @@ prints_expected() { "$1" | diff - "$sources/math_libraries.expected" || fail "$1
 
 # -L may name NVIDIA's own folder, and the libraries may stand first.
 mkdir nvidia && echo 'no library' >nvidia/libcublas.so
-succeeds "$compiler" -Lnvidia -lcublas -lcufft -lcurand_static -lculibos -lcusparse,cusolver "$sources/math_libraries.cu" -o app
+succeeds "$compiler" -Lnvidia -lcublas -lcufft -lcurand_static -lculibos -lcusparse,cusolver -lcusolverMg -lnvJitLink \
+  "$sources/math_libraries.cu" -o app
 prints_expected ./app
 
 cat >CMakeLists.txt <<END
