@@ -122,13 +122,21 @@ using lockstep::detail::${library}::status_of;\nusing lockstep::detail::librarie
   file(CONFIGURE OUTPUT "${folder}/names.txt" CONTENT "${names}" @ONLY)
 endfunction()
 
-# The result is false if there is nothing to link: the library is left out, or it is all headers.
-function(lockstep_get_first_function result library)
+# Sets `needs` to what a program links, with Lockstep's archives in `folder`, and `first` to a function that it asks for.
+# `first` is false if there is nothing to link: the library is left out, or it is all headers.
+function(lockstep_get_library_link library folder)
   set(first "")
+  set(needs "")
   if(TARGET lockstep_${library})
     get_target_property(first lockstep_${library} LOCKSTEP_FIRST_FUNCTION)
   endif()
-  set(${result} "${first}" PARENT_SCOPE)
+  if(first)
+    get_target_property(needs lockstep_${library} LOCKSTEP_NEEDS)
+    list(PREPEND needs lockstep_${library})
+    list(TRANSFORM needs REPLACE "^(lockstep_.+)" "${folder}/lib\\1.a")
+  endif()
+  set(first "${first}" PARENT_SCOPE)
+  set(needs "${needs}" PARENT_SCOPE)
 endfunction()
 
 # Appends to `code` the recorder's wrappers of the library's functions, and to `flag` what makes the linker use them.
