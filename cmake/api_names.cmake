@@ -1,8 +1,15 @@
-# Reads the table of the runtime's names, backends/common/api_names.txt, and makes the headers that backends share.
+# Reads the tables of the runtime's names, in backends/common/names, and makes the headers that backends share.
 
-set(LOCKSTEP_API_NAMES "${CMAKE_CURRENT_LIST_DIR}/../backends/common/api_names.txt")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${LOCKSTEP_API_NAMES}")
-file(STRINGS "${LOCKSTEP_API_NAMES}" LOCKSTEP_API_ROWS REGEX "^[^#]")
+file(GLOB LOCKSTEP_API_NAMES "${CMAKE_CURRENT_LIST_DIR}/../backends/common/names/*.txt")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${LOCKSTEP_API_NAMES})
+# The lines are the rows and their headings.
+set(LOCKSTEP_API_LINES "")
+foreach(table IN LISTS LOCKSTEP_API_NAMES)
+  file(STRINGS "${table}" lines REGEX "^([^#]|# [A-Z][^.:]*$)")
+  list(APPEND LOCKSTEP_API_LINES ${lines})
+endforeach()
+set(LOCKSTEP_API_ROWS ${LOCKSTEP_API_LINES})
+list(FILTER LOCKSTEP_API_ROWS EXCLUDE REGEX "^#")
 
 # Sets kind, cuda, hip, rest and is_own.
 function(_lockstep_read_row row)
@@ -12,7 +19,7 @@ function(_lockstep_read_row row)
     set(is_own TRUE PARENT_SCOPE)
   endif()
   if(NOT row MATCHES "^([a-z]+) +([A-Za-z0-9_]+) +([A-Za-z0-9_]+|-) *(.*)$")
-    message(FATAL_ERROR "${LOCKSTEP_API_NAMES}: the row '${row}' lacks a kind, a CUDA name or a HIP name.")
+    message(FATAL_ERROR "backends/common/names: the row '${row}' lacks a kind, a CUDA name or a HIP name.")
   endif()
   set(kind "${CMAKE_MATCH_1}" PARENT_SCOPE)
   set(cuda "${CMAKE_MATCH_2}" PARENT_SCOPE)

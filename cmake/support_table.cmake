@@ -8,7 +8,7 @@ set(page [=[# Supported names
 ## The runtime
 
 Each name here exists on all three backends, and the HIP name beside it works on cuda and omp too. Most constants, and the error
-codes, are only in [the table of names](../backends/common/api_names.txt), which this page is made from by
+codes, are only in [the tables of names](../backends/common/names), which this page is made from by
 `cmake -DOUTPUT=docs/support.md -P cmake/support_table.cmake`. [omp](omp.md) and [hip](hip.md) list the calls that answer
 `cudaErrorNotSupported`, and [`lockstep-cc`](compiler.md#what-hip-and-omp-do-not-offer) the features that are left out.
 
@@ -18,10 +18,9 @@ HIP's name is CUDA's with `hip` for `cuda`, unless it stands in brackets. A dash
 | --- | --- |
 ]=])
 
-file(STRINGS "${LOCKSTEP_API_NAMES}" lines REGEX "^([a-z]|# [A-Z][^.:]*$)")
 set(area "")
 set(names "")
-foreach(line IN LISTS lines ITEMS "# End")
+foreach(line IN LISTS LOCKSTEP_API_LINES ITEMS "# End")
   if(line MATCHES "^# (.*)")
     if(names)
       list(JOIN names ", " names)

@@ -1,4 +1,4 @@
-# Makes the hip backend's generated headers: the mapping, from backends/common/api_names.txt, and the renaming that
+# Makes the hip backend's generated headers: the mapping, from backends/common/names, and the renaming that
 # keeps some of HIP's own declarations out of the way.
 
 function(lockstep_generate_hip_mapping folder)
@@ -28,7 +28,7 @@ function(lockstep_generate_hip_mapping folder)
         string(APPEND functions "cudaError_t ${cuda}${parameters} {\n  return call([&] { return finish(${hip}(${arguments})); });\n}\n")
       endif()
     elseif(NOT kind STREQUAL "adapted")
-      message(FATAL_ERROR "${LOCKSTEP_API_NAMES}: the row '${row}' has none of the forms listed at the top.")
+      message(FATAL_ERROR "backends/common/names: the row '${row}' has none of the forms listed at the top.")
     endif()
   endforeach()
 
