@@ -80,11 +80,6 @@ AtomicRMWInst& split_by_space(AtomicRMWInst& update) {
 
 }  // namespace
 
-SyncScope::ID sync_scope(LLVMContext& context, ptx::Scope scope) {
-  if (scope == ptx::Scope::system) return SyncScope::System;
-  return context.getOrInsertSyncScopeID(scope == ptx::Scope::block ? "workgroup" : "agent");
-}
-
 void scope_atomics(Module& device) {
   make_counters_atomic(device, "lockstep_increment", AtomicRMWInst::UIncWrap);
   make_counters_atomic(device, "lockstep_decrement", AtomicRMWInst::UDecWrap);
@@ -97,7 +92,7 @@ void scope_atomics(Module& device) {
     call->eraseFromParent();
     inline_helpers(function);
     for (Instruction& step : instructions(function)) {
-      if (step.isAtomic()) lower::relax(step, sync_scope(device.getContext(), scope));
+      if (step.isAtomic()) lower::relax(step, lower::amd_sync_scope(device.getContext(), scope));
     }
   }
 }

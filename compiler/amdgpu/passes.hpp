@@ -38,7 +38,6 @@ void run_constructors(Module& device);
 
 // Gives CUDA's atomic functions and fences their scopes, and no more order than CUDA promises.
 void scope_atomics(Module& device);
-SyncScope::ID sync_scope(LLVMContext& context, ptx::Scope scope);
 
 // A barrier that counts votes costs three. This lets lower_calls see where PTX does not read the count.
 void expose_unread_votes(Module& device);

@@ -60,7 +60,7 @@ void compile_device(Module& object) {
   stripNonLineTableDebugInfo(*device);
   lower::Options options;
   options.contracts = contracts;
-  options.sync_scope = sync_scope;
+  options.sync_scope = lower::amd_sync_scope;
   lower::read_ptx(*device, options);
   lower::redirect_library_calls(*device, options);
   drop_what_library_has(*device, object);

@@ -6,6 +6,7 @@ add_executable(lockstep_cc
   compile_hip.cpp
   compile_host.cpp
   compile_nvcc.cpp
+  compile_ptx.cpp
   flags_macro.cpp
   host_compiler.cpp
   instrument.cpp

@@ -18,6 +18,11 @@ struct Options {
   SyncScope::ID (*sync_scope)(LLVMContext&, ptx::Scope) = nullptr;
 };
 
+inline SyncScope::ID amd_sync_scope(LLVMContext& context, ptx::Scope scope) {
+  if (scope == ptx::Scope::system) return SyncScope::System;
+  return context.getOrInsertSyncScopeID(scope == ptx::Scope::block ? "workgroup" : "agent");
+}
+
 inline bool is_device_code(const Function& function) {
   return !function.isDeclaration() && function.hasFnAttribute(marks::device);
 }
@@ -55,6 +60,10 @@ void relax(Instruction& step, SyncScope::ID scope);
 
 // Makes plain IR of inline PTX.
 void read_ptx(Module& device, const Options& options);
+
+// Adds a whole module of PTX to `device`, which is the front end's module of lockstep/ptx_library.hpp. If that fails,
+// it says why in the log.
+bool read_ptx_module(StringRef text, Module& device, const Options& options, raw_ostream& log);
 
 // Once the code has been optimised: ends the compilation if a kernel can still reach PTX that could not be read.
 void report_refused_ptx(const Module& object);

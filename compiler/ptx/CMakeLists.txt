@@ -1,13 +1,17 @@
 add_library(lockstep_ptx STATIC
   assembly.cpp
+  exits.cpp
+  globals.cpp
   inlining.cpp
   instructions/atomics.cpp
   instructions/barriers.cpp
   instructions/bits.cpp
+  instructions/calls.cpp
   instructions/comparisons.cpp
   instructions/control.cpp
   instructions/conversions.cpp
   instructions/formats.cpp
+  instructions/images.cpp
   instructions/integers.cpp
   instructions/memory.cpp
   instructions/moves.cpp
@@ -17,9 +21,16 @@ add_library(lockstep_ptx STATIC
   instructions/warps.cpp
   lexer.cpp
   lower.cpp
+  module.cpp
   names.cpp
+  nans.cpp
   operands.cpp
+  origins.cpp
+  parse_declarations.cpp
+  parse_module.cpp
   parser.cpp
+  pointers.cpp
+  restore.cpp
   step.cpp
   table.cpp
   target.cpp

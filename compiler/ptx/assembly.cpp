@@ -70,11 +70,6 @@ void lower_call(CallInst& call, const Assembly& assembly, const Context& context
   call.eraseFromParent();
 }
 
-bool is_counted_barrier(const Statement* statement) {
-  return (statement->name == "bar" || statement->name == "barrier") &&
-         statement->operands.size() == (is_contained(statement->modifiers, "red") ? 4 : 2);
-}
-
 // A branch to another asm statement may pass over C++ whose value is then missing.
 void refuse_if_broken(Function& function, StringRef place) {
   if (!verifyFunction(function)) return;
@@ -120,8 +115,9 @@ std::vector<const Statement*> Assemblies::statements_in(Function& function) {
 
 void read_inline_assembly(Module& device, Target& target) {
   Assemblies assemblies;
-  const bool has_counts = any_of(
-      device, [&](Function& function) { return any_of(assemblies.statements_in(function), is_counted_barrier); });
+  const bool has_counts = any_of(device, [&](Function& function) {
+    return any_of(assemblies.statements_in(function), [](const Statement* each) { return is_counted_barrier(*each); });
+  });
   inline_open_functions(device, target, assemblies);
   for (Function& function : device) {
     const SmallVector<CallInst*> calls = assemblies.calls_in(function);

@@ -25,7 +25,7 @@ void add_names(const Operand& operand, StringSet<>& names) {
 }
 
 bool defines(const Statement& statement, StringRef name) {
-  return (statement.kind == Statement::label && statement.name == name) ||
+  return (statement.kind != Statement::instruction && statement.name == name) ||
          any_of(statement.declarations, [&](const Declaration& declaration) { return declares(declaration, name); });
 }
 

@@ -34,9 +34,13 @@ Token first_token(StringRef text) {
   if (is_in_word(first) || (first == '%' && is_in_word(second))) {
     return {TokenKind::word, text.take_front(word_length(text))};
   }
-  if (const size_t end = text.find('"', 1); first == '"' && end != StringRef::npos) {
-    return {TokenKind::text, text.take_front(end + 1)};
+  if (first == '"') {
+    size_t end = 1;
+    while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
+    if (end < text.size()) return {TokenKind::text, text.take_front(end + 1)};
   }
+  // A text or a comment that never ends takes all the rest, so that its end is sought only once.
+  if (first == '"' || text.starts_with("/*")) return {TokenKind::punctuation, text};
   return {TokenKind::punctuation, text.take_front(text.starts_with("<<") || text.starts_with(">>") ? 2 : 1)};
 }
 
@@ -44,17 +48,21 @@ Token first_token(StringRef text) {
 
 std::vector<Token> lex(StringRef text) {
   std::vector<Token> tokens;
-  while (!(text = text.ltrim()).empty()) {
+  unsigned line = 1;
+  for (const char* counted = text.begin(); !(text = text.ltrim()).empty();) {
+    line += std::count(counted, text.begin(), '\n');
+    counted = text.begin();
     if (text.starts_with("//")) {
-      text = text.split('\n').second;
+      text = text.substr(text.find('\n'));
     } else if (text.starts_with("/*") && text.drop_front(2).contains("*/")) {
       text = text.drop_front(2).split("*/").second;
     } else {
       tokens.push_back(first_token(text));
+      tokens.back().line = line;
       text = text.drop_front(tokens.back().spelling.size());
     }
   }
-  tokens.push_back({TokenKind::end, ""});
+  tokens.push_back({TokenKind::end, "", line});
   return tokens;
 }
 

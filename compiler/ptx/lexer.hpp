@@ -11,6 +11,7 @@ enum class TokenKind { word, number, text, punctuation, end };
 struct Token {
   TokenKind kind;
   StringRef spelling;
+  unsigned line = 0;
 };
 
 // Takes any text, and ends the list with a token of the kind `end`. The tokens point into the text.

@@ -18,6 +18,28 @@ std::optional<std::string> place_label(const Context& context, const Statement& 
   return std::nullopt;
 }
 
+// Holds the plainest instructions to PTX's rule, by which a register has as many bits as the instruction's type.
+void check_registers(Step& step, const Statement& instruction) {
+  const auto require = [&](const Operand& operand, unsigned bits, bool may_be_wider = false) {
+    const Type* type = step.register_type(operand.text == "!" ? operand.parts[0] : operand);
+    const uint64_t found = type != nullptr ? type->getPrimitiveSizeInBits().getFixedValue() : bits;
+    if (found < bits || (found > bits && !may_be_wider))
+      step.fail("a register has " + Twine(found) + " bits, and should have " + Twine(bits));
+  };
+  if (instruction.guard) require(*instruction.guard, 1);
+  const StringRef opcode = step.opcode();
+  const unsigned bits = step.type().width();
+  if (opcode == "ld" || opcode == "st") require(step.operand(opcode == "ld" ? 0 : 1), bits, true);
+  constexpr StringLiteral plain[] = {"add", "sub", "mul", "mad", "fma", "div", "rem", "abs",  "neg",
+                                     "min", "max", "and", "or",  "xor", "not", "mov", "selp", "setp"};
+  if (!is_contained(plain, opcode)) return;
+  for (const auto& [index, operand] : enumerate(instruction.operands)) {
+    const bool is_outer = index == 0 || index == 3;
+    const bool is_predicate = (opcode == "setp" && is_outer) || (opcode == "selp" && index == 3);
+    require(operand, is_predicate ? 1 : is_outer && step.has("wide") ? 2 * bits : bits);
+  }
+}
+
 std::optional<std::string> lower_instruction(const Context& context, const Statement& instruction) {
   const std::string subject = "the PTX instruction '" + instruction.spelling() + "'";
   const Entry* entry = find_entry(instruction);
@@ -30,6 +52,8 @@ std::optional<std::string> lower_instruction(const Context& context, const State
   IRBuilder<>& ir = context.ir;
   Instruction* next = &*ir.GetInsertPoint();
   Step test(context, instruction, nullptr);
+  // In an asm statement, the registers' types are those of C++.
+  if (context.return_block != nullptr) check_registers(test, instruction);
   Value* guard = instruction.guard ? test.read(*instruction.guard, pred) : nullptr;
   if (guard != nullptr && !entry->is_pure) ir.SetInsertPoint(SplitBlockAndInsertIfThen(guard, next, false));
   Step step(context, instruction, entry->is_pure ? guard : nullptr);
@@ -42,9 +66,14 @@ std::optional<std::string> lower_instruction(const Context& context, const State
 }  // namespace
 
 std::optional<std::string> lower(const Context& context, const Statement& statement) {
-  context.names.pass(statement);
+  if (auto failure = context.names.pass(statement)) return failure;
   if (statement.kind == Statement::label) return place_label(context, statement);
   return statement.kind == Statement::instruction ? lower_instruction(context, statement) : std::nullopt;
+}
+
+bool is_counted_barrier(const Statement& statement) {
+  return (statement.name == "bar" || statement.name == "barrier") &&
+         statement.operands.size() == (is_contained(statement.modifiers, "red") ? 4 : 2);
 }
 
 // The message is the function's name, so no pass can merge two of them.

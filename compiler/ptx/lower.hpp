@@ -8,6 +8,9 @@ namespace lockstep::detail::ptx {
 // Adds the statement's code at the builder's place. Gives the reason if it cannot, and the IR is then still valid.
 std::optional<std::string> lower(const Context& context, const Statement& statement);
 
+// For Context::has_counted_barriers.
+bool is_counted_barrier(const Statement& statement);
+
 // Leaves a call that stands for an error. The optimiser removes it where no kernel can reach it.
 void refuse(IRBuilder<>& ir, StringRef place, StringRef reason);
 

@@ -1,5 +1,7 @@
 #include "names.hpp"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace lockstep::detail::ptx {
 
 bool declares(const Declaration& declaration, StringRef name) {
@@ -8,8 +10,8 @@ bool declares(const Declaration& declaration, StringRef name) {
   return name.consume_front(declaration.name) && !name.getAsInteger(10, index) && index < *declaration.range;
 }
 
-Names::Names(Function& function, Target& target, ArrayRef<const Statement*> statements)
-    : function_(function), target_(target), scopes_(1), current_(&scopes_.front()) {
+Names::Names(Function& function, Target& target, ArrayRef<const Statement*> statements, Globals* globals)
+    : function_(function), target_(target), globals_(globals), scopes_(1), current_(&scopes_.front()) {
   Braces* scope = current_;
   for (const Statement* statement : statements) {
     if (statement->kind == Statement::open_scope) {
@@ -19,23 +21,49 @@ Names::Names(Function& function, Target& target, ArrayRef<const Statement*> stat
       scope = scope->outer;
     } else if (statement->kind == Statement::label && !scope->labels.contains(statement->name)) {
       scope->labels[statement->name] = BasicBlock::Create(function.getContext(), statement->name, &function);
+    } else if (statement->kind == Statement::targets || statement->kind == Statement::prototype) {
+      scope->descriptions[statement->name] = statement;
     }
   }
 }
 
-void Names::pass(const Statement& statement) {
+std::optional<std::string> Names::pass(const Statement& statement) {
   if (statement.kind == Statement::open_scope) current_ = &scopes_[++opened_];
   if (statement.kind == Statement::close_scope && current_->outer != nullptr) current_ = current_->outer;
-  for (const Declaration& declaration : statement.declarations) current_->declared.push_back({&declaration, {}});
+  for (const Declaration& declaration : statement.declarations) {
+    if (auto failure = declare(declaration)) return failure;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Names::declare(const Declaration& declaration, Value* memory) {
+  Declared& declared = (declaration.range ? current_->ranges : current_->declared)[declaration.name];
+  // One asm statement may be inlined twice into a function.
+  if (declared.declaration != nullptr && globals_ != nullptr) return "'" + declaration.name + "' is declared twice";
+  const bool is_of_module =
+      declaration.space == Space::global || declaration.space == Space::constant || declaration.linkage != Linkage::own;
+  if (is_of_module && globals_ == nullptr) return "an asm statement can declare no variable of the whole program";
+  const bool outlives_thread = declaration.space == Space::shared || (is_of_module && declaration.space);
+  if (outlives_thread && globals_ != nullptr) memory = globals_->add_variable(declaration);
+  declared = {&declaration, memory};
+  return std::nullopt;
 }
 
 Names::Declared* Names::find_declared(StringRef name) {
   for (Braces* scope = current_; scope != nullptr; scope = scope->outer) {
-    for (Declared& declared : reverse(scope->declared)) {
-      if (declares(*declared.declaration, name)) return &declared;
+    if (const auto found = scope->declared.find(name); found != scope->declared.end()) return &found->second;
+    // A range's own name may end in digits too. Its count has at most seven.
+    for (size_t digits = 1; digits <= 7 && digits < name.size() && isDigit(name[name.size() - digits]); ++digits) {
+      const auto found = scope->ranges.find(name.drop_back(digits));
+      if (found != scope->ranges.end() && declares(*found->second.declaration, name)) return &found->second;
     }
   }
   return nullptr;
+}
+
+const Declaration* Names::find_declaration(StringRef name) {
+  const Declared* declared = find_declared(name);
+  return declared != nullptr ? declared->declaration : nullptr;
 }
 
 Register Names::find_register(StringRef name) {
@@ -49,21 +77,48 @@ Register Names::find_register(StringRef name) {
   return found;
 }
 
+const Global* Names::find_global(StringRef name) {
+  return globals_ != nullptr && find_declared(name) == nullptr ? globals_->find(name) : nullptr;
+}
+
+IRBuilder<> Names::at_start() const { return {&function_.getEntryBlock(), function_.getEntryBlock().begin()}; }
+
+// Each shared variable has one pointer, so that all its addresses are seen to come from that.
+Value* Names::address_of(Value* variable) {
+  const auto* global = dyn_cast<GlobalVariable>(variable);
+  if (global == nullptr || !global->isThreadLocal()) return variable;
+  Value*& address = shared_addresses_[variable];
+  if (address == nullptr) address = at_start().CreateThreadLocalAddress(variable);
+  return address;
+}
+
 std::optional<Symbol> Names::find_symbol(IRBuilder<>& ir, StringRef name) {
   Declared* declared = find_declared(name);
-  if (declared == nullptr) return target_.find_symbol(ir, name);
+  if (declared == nullptr && globals_ == nullptr) return target_.find_symbol(ir, name);
+  if (declared == nullptr) {
+    const Global* global = globals_->find(name);
+    if (global == nullptr || global->is_kernel()) return std::nullopt;
+    return Symbol{global->space(), address_of(global->value)};
+  }
   const Declaration& source = *declared->declaration;
   if (!source.space) return std::nullopt;
-  if (source.space == Space::shared) {
+  if (source.space == Space::shared && globals_ == nullptr) {
     if (declared->shared.empty()) declared->shared = target_.add_shared_variable(name, source.bytes, source.alignment);
     return target_.find_symbol(ir, declared->shared);
   }
-  if (declared->local == nullptr) {
-    BasicBlock& entry = function_.getEntryBlock();
-    declared->local = IRBuilder<>(&entry, entry.begin()).CreateAlloca(ArrayType::get(ir.getInt8Ty(), source.bytes));
-    declared->local->setAlignment(source.alignment);
+  if (declared->memory == nullptr) {
+    AllocaInst* variable = at_start().CreateAlloca(ArrayType::get(ir.getInt8Ty(), source.bytes));
+    variable->setAlignment(source.alignment);
+    declared->memory = variable;
   }
-  return Symbol{Space::local, declared->local};
+  return Symbol{*source.space, address_of(declared->memory)};
+}
+
+const Statement* Names::find_description(StringRef name) const {
+  for (const Braces* scope = current_; scope != nullptr; scope = scope->outer) {
+    if (const Statement* statement = scope->descriptions.lookup(name)) return statement;
+  }
+  return nullptr;
 }
 
 BasicBlock* Names::find_label(StringRef name) const {

@@ -115,8 +115,7 @@ void Step::write_second(Value* value) {
   if (statement_.second_result) write(*statement_.second_result, value);
 }
 
-std::vector<Operand> Step::elements(unsigned index) {
-  const Operand& whole = operand(index);
+std::vector<Operand> Step::elements(const Operand& whole) {
   if (whole.kind == Operand::list) return whole.parts;
   if (whole.kind != Operand::name || !whole.selector.empty()) return {whole};
   const Function* special = special_register(target, whole.text);

@@ -26,6 +26,7 @@ Space Step::space() const {
     if (modifier.starts_with("shared")) return Space::shared;
     if (modifier == "const") return Space::constant;
     if (modifier == "local") return Space::local;
+    if (modifier.starts_with("param")) return Space::parameter;
   }
   return Space::generic;
 }

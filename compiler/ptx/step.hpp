@@ -14,6 +14,9 @@ struct Context {
   bool is_volatile;           // It stands in `asm volatile`.
   bool is_in_kernel;          // And not in a function that a kernel calls.
   bool has_counted_barriers;  // Somewhere in the file, a barrier has a count of threads.
+
+  // Where `ret` leads. An asm statement has no such place.
+  BasicBlock* return_block = nullptr;
 };
 
 // Operands count from 0, which is the result if there is one. Whatever is wrong with one is noted and gives zeros, so
@@ -53,7 +56,8 @@ class Step : public Context {
   void write_second(Value* value);
 
   // The elements of a list in braces or of a vector register. Any other operand is a list of one.
-  std::vector<Operand> elements(unsigned index);
+  std::vector<Operand> elements(const Operand& whole);
+  std::vector<Operand> elements(unsigned index) { return elements(operand(index)); }
   SmallVector<Value*> read_list(unsigned index, DataType type, size_t count);
   void write_list(unsigned index, ArrayRef<Value*> values);
 

@@ -38,9 +38,9 @@ void add_choices(StringRef choices, Slot& slot) {
 
 std::vector<Entry> make_table() {
   std::vector<Entry> entries;
-  for (const Part& part :
-       {integer_forms(), bit_forms(), comparison_forms(), real_forms(), conversion_forms(), move_forms(), video_forms(),
-        memory_forms(), atomic_forms(), warp_forms(), barrier_forms(), control_forms(), tile_forms()}) {
+  for (const Part& part : {integer_forms(), bit_forms(), comparison_forms(), real_forms(), conversion_forms(),
+                           move_forms(), video_forms(), memory_forms(), atomic_forms(), warp_forms(), barrier_forms(),
+                           control_forms(), call_forms(), image_forms(), tile_forms()}) {
     for (const Form& form : part.forms) {
       std::vector<Slot> slots;
       for (StringRef choices : split(form.pattern, ' ')) {
@@ -51,6 +51,16 @@ std::vector<Entry> make_table() {
     }
   }
   return entries;
+}
+
+using Index = StringMap<SmallVector<const Entry*>>;
+
+Index index_by_opcode() {
+  Index index;
+  for (const Entry& entry : table()) {
+    for (const StringRef opcode : entry.slots[0].choices) index[opcode].push_back(&entry);
+  }
+  return index;
 }
 
 bool modifiers_fit(ArrayRef<Slot> slots, ArrayRef<std::string> modifiers) {
@@ -73,11 +83,9 @@ ArrayRef<Entry> table() {
 }
 
 const Entry* find_entry(const Statement& instruction) {
-  for (const Entry& entry : table()) {
-    if (is_contained(entry.slots[0].choices, instruction.name) &&
-        modifiers_fit(ArrayRef(entry.slots).drop_front(), instruction.modifiers)) {
-      return &entry;
-    }
+  static const Index index = index_by_opcode();
+  for (const Entry* entry : index.lookup(instruction.name)) {
+    if (modifiers_fit(ArrayRef(entry->slots).drop_front(), instruction.modifiers)) return entry;
   }
   return nullptr;
 }

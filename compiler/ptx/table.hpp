@@ -23,7 +23,8 @@ struct Part {
 };
 
 Part integer_forms(), bit_forms(), comparison_forms(), real_forms(), conversion_forms(), move_forms(), video_forms(),
-    memory_forms(), atomic_forms(), warp_forms(), barrier_forms(), control_forms(), tile_forms();
+    memory_forms(), atomic_forms(), warp_forms(), barrier_forms(), control_forms(), call_forms(), image_forms(),
+    tile_forms();
 
 struct Slot {
   SmallVector<StringRef> choices;

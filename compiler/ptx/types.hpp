@@ -27,7 +27,7 @@ inline constexpr DataType b16{DataType::untyped, 16}, b32{DataType::untyped, 32}
 // For a modifier without its dot.
 std::optional<DataType> type_named(StringRef modifier);
 
-enum class Space : unsigned { global, shared, constant, local, generic };
+enum class Space : unsigned { global, shared, constant, local, generic, parameter };
 
 // Keeps a value's bits, and extends or cuts them to fit the type.
 Value* reinterpret(IRBuilder<>& ir, Value* value, Type* type, bool is_signed = false);

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "../../common/ptx/packed_arguments.hpp"
 #include "grid.hpp"
 #include "lifetime.hpp"
 
@@ -41,14 +42,26 @@ int count_arguments(const char* format) {
   return count;
 }
 
-void append_output(const char* format, va_list arguments) {
+std::string formatted_from_list(const char* format, va_list arguments) {
   char* line = nullptr;
   const int length = vasprintf(&line, format, arguments);
-  if (length < 0) return;
+  if (length < 0) return "";
   const std::unique_ptr<char, void (*)(void*)> owner(line, std::free);
+  return {line, static_cast<size_t>(length)};
+}
+
+std::string formatted(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  std::string text = formatted_from_list(format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+void append_output(const std::string& text) {
   DeviceOutput& output = immortal<DeviceOutput>();
   const std::lock_guard lock(output.mutex);
-  output.text.append(line, length);
+  output.text.append(text);
   output.has_text = true;
   if (output.text.size() >= buffer_limit) output.write();
 }
@@ -67,8 +80,30 @@ extern "C" int lockstep_printf(const char* format, ...) {
   if (format == nullptr) return -1;
   va_list arguments;
   va_start(arguments, format);
-  append_output(format, arguments);
+  append_output(formatted_from_list(format, arguments));
   va_end(arguments);
+  return count_arguments(format);
+}
+
+// PTX's vprintf. Each piece of the format ends in one conversion.
+extern "C" int lockstep_print_packed(const char* format, const char* buffer) {
+  if (format == nullptr) return -1;
+  std::string text, piece;
+  const char* rest = format;
+  for (ptx::PackedArguments arguments(format, buffer); arguments.next(); rest = arguments.place()) {
+    piece.append(rest, arguments.place());
+    if (piece.back() != '*') {
+      text += arguments.is_real() ? formatted(piece.c_str(), arguments.value<double>())
+                                  : formatted(piece.c_str(), arguments.value<uint64_t>());
+      piece.clear();
+      continue;
+    }
+    // A negative precision counts as none.
+    const auto number = static_cast<int>(arguments.value<uint64_t>());
+    piece.pop_back();
+    number < 0 && piece.back() == '.' ? piece.pop_back() : void(piece += std::to_string(number));
+  }
+  append_output(text + formatted((piece + rest).c_str(), 0));
   return count_arguments(format);
 }
 

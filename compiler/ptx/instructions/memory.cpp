@@ -111,6 +111,8 @@ void nothing_pending(Step& /*s*/) {}
 const Form memory_table[] = {
     {"ld weak? <space>? ca|cg|cs|lu|cv? nc? <eviction>? L2::cache_hint? <prefetch>? v2|v4? <stored>", "d [a] policy?",
      load},
+    {"ld weak? param|param::entry|param::func v2|v4? <stored>", "d [a]", load},
+    {"st weak? param|param::func v2|v4? <stored>", "[a] b", store},
     {"ld volatile <space>? <prefetch>? v2|v4? <stored>", "d [a]", load},
     {"ld mmio? relaxed|acquire <scope> <space>? <eviction>? L2::cache_hint? <prefetch>? v2|v4? <stored>",
      "d [a] policy?", load},

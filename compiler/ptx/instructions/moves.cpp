@@ -32,6 +32,7 @@ const Form move_table[] = {
     {"mov <value>|b128|pred", "d a", move},
     {"mov v2|v4 <value>", "d a", [](Step& s) { s.write_list(0, s.read_list(1, s.type(), s.has("v2") ? 2 : 4)); }},
     {"cvta to? <space> u64", "d a", convert_address},
+    {"cvta to? param|param::entry u64", "d a", convert_address},
     {"isspacep <space>", "p a", test_space},
     {"createpolicy fractional L2::evict_last|L2::evict_normal|L2::evict_first|L2::evict_unchanged "
      "L2::evict_first|L2::evict_unchanged? b64",

@@ -1,6 +1,7 @@
 // The parts of the C and C++ libraries that kernels may use, and the ways in which a kernel fails.
 #pragma once
 
+#include "../../../common/ptx/packed_arguments.hpp"
 #include "barriers.hpp"
 #include "places.hpp"
 
@@ -65,16 +66,10 @@ static uint64_t append_text(uint64_t message, const char* text, bool is_last = f
 
 // Whether the format takes the argument of that index for a string.
 static bool is_string(const char* format, unsigned index) {
-  constexpr char conversions[] = "aAcdeEfFgGinopsuxX*";
-  for (bool is_open = false; *format != 0; ++format) {
-    if (*format == '%') {
-      is_open = !is_open;
-    } else if (is_open && memchr(conversions, *format, sizeof conversions) != nullptr) {
-      if (index-- == 0) break;
-      is_open = *format == '*';
-    }
+  for (lockstep::detail::ptx::PackedArguments arguments(format, nullptr); arguments.next();) {
+    if (index-- == 0) return arguments.place()[-1] == 's';
   }
-  return *format == 's';
+  return false;
 }
 
 __attribute__((noinline)) uint64_t lockstep_begin_printing(const char* format, unsigned arguments) {
@@ -86,6 +81,18 @@ __attribute__((noinline)) uint64_t lockstep_print_argument(uint64_t message, con
   const bool is_last = index + 1 == arguments;
   if (is_string(format, index)) return append_text(message, bits != 0 ? cast<const char*>(bits) : "(null)", is_last);
   return __ockl_fprintf_append_args(message, 1, bits, 0, 0, 0, 0, 0, 0, is_last);
+}
+
+// PTX's vprintf.
+__attribute__((noinline)) int lockstep_print_packed(const char* format, const char* buffer) {
+  if (format == nullptr) return -1;
+  const lockstep::detail::ptx::PackedArguments first(format, buffer);
+  unsigned count = 0, index = 0;
+  for (auto arguments = first; arguments.next();) ++count;
+  uint64_t message = lockstep_begin_printing(format, count);
+  for (auto arguments = first; arguments.next(); ++index)
+    message = lockstep_print_argument(message, format, index, arguments.value<uint64_t>(), count);
+  return static_cast<int>(count);
 }
 
 [[noreturn]] __attribute__((noinline)) void lockstep_fail(const char* text) {
