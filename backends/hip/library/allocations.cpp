@@ -7,6 +7,7 @@ namespace lockstep::detail::runtime {
 
 struct Allocations {
   std::map<uintptr_t, Allocation> by_address;
+  uint64_t last_serial = 0;
 };
 
 namespace {
@@ -74,7 +75,7 @@ void add_allocation(const Allocation& allocation) {
   auto& entries = allocations->by_address;
   const uintptr_t begin = address_of(allocation.begin);
   entries.erase(entries.lower_bound(begin), entries.lower_bound(begin + allocation.bytes));
-  entries.emplace(begin, allocation);
+  entries.emplace(begin, allocation).first->second.serial = ++allocations->last_serial;
 }
 
 void remove_allocation(const void* begin) { Locked<Allocations>()->by_address.erase(address_of(begin)); }

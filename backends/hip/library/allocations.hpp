@@ -15,6 +15,7 @@ struct Allocation {
   int device;
   unsigned flags = 0;  // Those of host memory, as the program gave them.
   bool is_variable = false;
+  uint64_t serial = 0;  // No other recorded allocation has had it.
 
   bool is_host() const { return kind == MemoryKind::pinned || kind == MemoryKind::registered; }
 

@@ -7,12 +7,12 @@
 
 #include <utility>
 
+#include "../../common/runtime/caller.hpp"
 #include "rocm.hpp"
 
 namespace lockstep::detail::runtime {
 
-struct ThreadState {
-  cudaError_t last_error = cudaSuccess;
+struct ThreadState : Caller {
   bool in_host_function = false;
 };
 
@@ -49,7 +49,13 @@ void notice_forks_and_errors() {
   if (!is_forked_child) record_error(translate(hipGetLastError()));
 }
 
+Caller exchange_caller(Caller next) {
+  notice_forks_and_errors();
+  return std::exchange<Caller>(thread_state(), next);
+}
+
 void admit_call() {
+  thread_state().has_called = true;
   notice_forks_and_errors();
   require(!is_forked_child, cudaErrorInitializationError);
   require(!in_host_function(), cudaErrorNotPermitted);

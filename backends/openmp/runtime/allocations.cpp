@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <new>
 
 #include "ipc.hpp"
@@ -65,6 +66,11 @@ Placed place_for_checker(size_t bytes, MemoryKind kind, Home home) {
 
 Allocations& allocations() { return immortal<Allocations>(); }
 
+uint64_t next_serial() {
+  static std::atomic<uint64_t> last{0};
+  return ++last;
+}
+
 size_t Allocations::total_bytes() {
   static const size_t limit = memory_limit() / topology().installed;
   return rehearsed_gpu() != nullptr ? std::min(limit, rehearsed_gpu()->memory_mib << 20) : limit;
@@ -107,6 +113,23 @@ bool Allocations::remove(const void* begin) {
   }
   table_.erase(entry);
   return true;
+}
+
+void Allocations::replace(const void* begin, size_t bytes, const std::vector<Allocation>& replacements) {
+  const std::lock_guard lock(mutex_);
+  table_.erase(table_.lower_bound(key(begin)), table_.lower_bound(key(begin) + bytes));
+  for (const Allocation& allocation : replacements) table_.emplace(key(allocation.begin), allocation);
+}
+
+void Allocations::take(int device, size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  if (bytes > total_bytes() - allocated_bytes_[device]) throw std::bad_alloc();
+  allocated_bytes_[device] += bytes;
+}
+
+void Allocations::give_back(int device, size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  allocated_bytes_[device] -= bytes;
 }
 
 std::vector<Allocation> Allocations::all_of(int device) {

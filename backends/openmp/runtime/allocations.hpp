@@ -25,6 +25,9 @@ struct Home {
   Domain domain() const { return pool != 0 ? pool : domain_of_device(device); }
 };
 
+// A number that no other allocation has had.
+uint64_t next_serial();
+
 struct Allocation {
   char* begin;
   size_t bytes;
@@ -35,6 +38,9 @@ struct Allocation {
   Home home{};
   DeviceSet visitors = 0;  // Other devices whose streams have been given work on it.
   size_t owned_bytes = 0;
+  uint64_t serial = next_serial();
+  bool is_mapped = false;  // By cuMemMap, so only cuMemUnmap ends it.
+  bool is_read_only = false;
 
   bool is_host() const { return kind == MemoryKind::pinned || kind == MemoryKind::registered; }
   // Whether `count` bytes fit from `pointer`, which lies inside.
@@ -53,6 +59,13 @@ class Allocations {
 
   // False if nothing begins there.
   bool remove(const void* begin);
+
+  // Puts these in the place of all that begin in the range, in one step.
+  void replace(const void* begin, size_t bytes, const std::vector<Allocation>& replacements);
+
+  // Counts memory that lies elsewhere against a device's total. Taking throws std::bad_alloc.
+  void take(int device, size_t bytes);
+  void give_back(int device, size_t bytes);
 
   std::vector<Allocation> all_of(int device);
 

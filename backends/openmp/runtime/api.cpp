@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "../../common/runtime/caller.hpp"
 #include "lifetime.hpp"
 #include "observer.hpp"
 #include "pools.hpp"
@@ -16,6 +17,7 @@ enum class Phase { unused, running, forked, shut_down };
 
 std::atomic<Phase> phase{Phase::unused};
 LOCKSTEP_PER_WORKER cudaError_t last_error = cudaSuccess;
+LOCKSTEP_PER_WORKER bool has_called = false;
 
 // Runs after the destructors of the program's globals, which may still use the device.
 __attribute__((destructor(101))) void shut_down() {
@@ -43,7 +45,12 @@ LOCKSTEP_PER_WORKER bool in_host_function = false;
 
 Scheduler& scheduler() { return immortal<Scheduler>(); }
 
+Caller exchange_caller(Caller next) {
+  return {std::exchange(last_error, next.last_error), std::exchange(has_called, next.has_called)};
+}
+
 void admit_call() {
+  has_called = true;
   Phase now = phase.load(std::memory_order_acquire);
   if (now == Phase::unused) require(device_count() != 0, topology().status);
   if (now == Phase::unused && phase.compare_exchange_strong(now, Phase::running)) {

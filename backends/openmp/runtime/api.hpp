@@ -14,6 +14,8 @@ bool is_forked_child();
 
 Scheduler& scheduler();
 
+unsigned count_resets(int device);
+
 // Throws if one of the device's kernels has failed.
 void require_working_device(int device);
 

@@ -98,6 +98,7 @@ struct Side {
   bool is_pageable;
   bool is_device;
   DeviceSet owners;  // The device whose memory it is, unless that is the stream's.
+  bool is_read_only;
 };
 
 // Known memory must hold the rows. Unknown memory is taken on trust, unless it is said to be the device's.
@@ -114,7 +115,12 @@ Side check_side(const void* pointer, size_t pitch, size_t slice_pitch, cudaExten
   const bool is_device = allocation && allocation->kind == MemoryKind::device;
   const bool is_foreign = is_device && allocation->home.device != stream.device;
   if (is_foreign) allocations().note_visitor(allocation->begin, stream.device);
-  return {begin, end, !allocation, is_device, is_foreign ? only(allocation->home.device) : 0};
+  return {begin,
+          end,
+          !allocation,
+          is_device,
+          is_foreign ? only(allocation->home.device) : 0,
+          allocation && allocation->is_read_only};
 }
 
 // A call without a stream also takes its turn in the default stream of each other device whose memory it touches.
@@ -140,6 +146,7 @@ void set(const cudaPitchedPtr& to, int value, cudaExtent extent, Timing timing, 
   require(to.pitch >= extent.width && (extent.depth == 1 || to.ysize >= extent.height));
   const size_t slice_pitch = extent.depth == 1 ? 0 : multiply_add(to.pitch, to.ysize, 0);
   const Side side = check_side(to.ptr, to.pitch, slice_pitch, extent, true, *stream);
+  require(!side.is_read_only);
   const Point done = submit(stream, std::make_unique<SetTask>(to, value, extent), timing, side.owners);
   if (timing == Timing::synchronous && !side.is_device) synchronize(done);
 }
@@ -155,6 +162,7 @@ void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t han
       check_side(rows.to, rows.to_pitch, rows.to_slice_pitch, extent, both || kind == cudaMemcpyHostToDevice, *stream);
   const Side from = check_side(rows.from, rows.from_pitch, rows.from_slice_pitch, extent,
                                both || kind == cudaMemcpyDeviceToHost, *stream);
+  require(!to.is_read_only);
 
   auto task = std::make_unique<CopyTask>(rows, to.begin < from.end && from.begin < to.end);
   bool waits = timing == Timing::synchronous ? !(to.is_device && from.is_device) : to.is_pageable;

@@ -22,6 +22,8 @@ using namespace lockstep::detail::runtime;
 
 namespace {
 
+std::atomic<unsigned> resets[max_devices];
+
 // Other devices are waited for only if they may be using what goes.
 void reset(int device) {
   DeviceSet users = only(device);
@@ -37,16 +39,19 @@ void reset(int device) {
   destroy_pools_of(device);
   for (const Allocation& allocation : allocations().all_of(device)) {
     if (allocation.kind == MemoryKind::managed) forget_advice(allocation.begin, allocation.bytes);
-    if (!allocation.is_symbol) allocations().remove(allocation.begin);
+    if (!allocation.is_symbol && !allocation.is_mapped) allocations().remove(allocation.begin);
   }
   forget_peers(device);
   forget_settings(device);
   reset_symbols(device);
   reset_kernel_attributes(device);
   scheduler().clear_device_error(device);
+  ++resets[device];
 }
 
 }  // namespace
+
+unsigned runtime::count_resets(int device) { return resets[device]; }
 
 // Stacks have the largest size anyway.
 size_t runtime::default_stack_bytes() { return max_thread_stack_bytes; }

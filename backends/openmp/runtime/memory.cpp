@@ -22,7 +22,7 @@ void release(void* pointer, std::initializer_list<MemoryKind> kinds) {
   const Allocation allocation = require_allocation(pointer);
   bool has_kind = false;
   for (const MemoryKind kind : kinds) has_kind |= allocation.kind == kind;
-  require(has_kind && allocation.begin == pointer && !allocation.is_symbol);
+  require(has_kind && allocation.begin == pointer && !allocation.is_symbol && !allocation.is_mapped);
   synchronize_devices(possible_users(allocation));
   if (allocation.kind == MemoryKind::managed) forget_advice(pointer, allocation.bytes);
   if (!return_to_pool(pointer)) require(allocations().remove(pointer));

@@ -344,7 +344,8 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     with_pools([&](Pools& pools) {
       if (!pools.has(pointer)) {
         const std::optional<Allocation> allocation = allocations().find(pointer);
-        if (!allocation || allocation->begin != pointer || allocation->is_symbol) throw Failure{cudaErrorInvalidValue};
+        if (!allocation || allocation->begin != pointer || allocation->is_symbol || allocation->is_mapped)
+          throw Failure{cudaErrorInvalidValue};
         require(allocation->kind == MemoryKind::device);
         pools.adopt(*allocation);
       }
