@@ -10,3 +10,5 @@ target_link_libraries(lockstep PUBLIC lockstep_core)
 target_compile_options(lockstep PRIVATE --fmad=false -fno-strict-aliasing ${LOCKSTEP_LIBRARY_FLAGS})
 # Some build types give no -O, which lockstep-cc would take as asking for signed overflow to wrap.
 target_compile_options(lockstep PRIVATE -fno-wrapv)
+
+add_subdirectory(c)
