@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+// NOLINTBEGIN(modernize-use-nullptr): this is C too.
+
 enum { rows = 101, columns = 203, cells = rows * columns };
 static const size_t bytes = cells * sizeof(float);
 static const float factor = 0.3f;
@@ -119,3 +121,5 @@ static inline void check_bits(const char* where, Arrays host) {
   free_host_arrays(host);
   free_host_arrays(expected);
 }
+
+// NOLINTEND(modernize-use-nullptr)
