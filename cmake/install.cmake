@@ -25,7 +25,7 @@ if(LOCKSTEP_COMPILER_STYLE STREQUAL "clang-hip")
   install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/lockstep/no_cccl" DESTINATION lib/lockstep)
 endif()
 if(LOCKSTEP_OWN_COMPILER)
-  install(TARGETS lockstep_frontend lockstep_${LOCKSTEP_LOWERING} LIBRARY DESTINATION lib/lockstep)
+  install(TARGETS lockstep_frontend lockstep_modules lockstep_${LOCKSTEP_LOWERING} LIBRARY DESTINATION lib/lockstep)
 endif()
 
 install(DIRECTORY core/include/ kernels/include/ tools/lockstep/include/ DESTINATION include)

@@ -40,8 +40,13 @@ inline constexpr const char* ptx_error = "lockstep-error ";
 // The names of the headers' functions that the PTX reader may call begin with this.
 inline constexpr const char* ptx_library = "lockstep_ptx_";
 
-// On hip, the section in which an object that was built with -rdc holds its device's module.
+// The section in which an object that was built with -rdc holds its device's module.
 inline constexpr const char* device_section = ".lockstep.device";
+
+// Each of NVRTC's name expressions is the value of a variable whose name begins with this. The front end writes their
+// symbols to a file that is named after the device's module.
+inline constexpr const char* name_expression = "lockstep_name_expression_";
+inline constexpr const char* lowered_names_suffix = ".names";
 
 // The host's module calls these. The first takes a stub and the addresses of its arguments, and the second the name of
 // a device function that the host has called.

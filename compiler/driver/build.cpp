@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cccl.hpp"
+#include "images.hpp"
 #include "instrument.hpp"
 #include "link.hpp"
 #include "modes.hpp"
@@ -32,8 +33,8 @@ void check_inputs(const Toolchain& toolchain, const Options& options) {
     }
     sources += input.language != Language::linker;
   }
-  if ((options.goal == Goal::object || options.goal == Goal::preprocessed) && options.output && sources > 1) {
-    throw std::runtime_error("'-o' names one file, but '-c' and '-E' write one for each source");
+  if (options.goal >= Goal::object && options.goal != Goal::dependencies && options.output && sources > 1) {
+    throw std::runtime_error("'-o' names one file, but '-c', '-E' and '-ptx' write one for each source");
   }
 }
 
@@ -45,8 +46,8 @@ Words complete_dependency_flags(Words flags, const std::string& target) {
   return flags;
 }
 
-void compile(const Toolchain& toolchain, const Options& options, const Input& input, const std::string& output,
-             const Words& dependency_flags) {
+Compilation describe(const Toolchain& toolchain, const Options& options, const Input& input, const std::string& output,
+                     const Words& dependency_flags) {
   Compilation compilation;
   compilation.host_compiler = options.host_compiler.value_or(toolchain.host_compiler);
   compilation.source = input.word;
@@ -58,6 +59,12 @@ void compile(const Toolchain& toolchain, const Options& options, const Input& in
   compilation.dependency_flags = dependency_flags;
   compilation.kernels = options.kernels;
   require_checker(toolchain, compilation);
+  return compilation;
+}
+
+void compile(const Toolchain& toolchain, const Options& options, const Input& input, const std::string& output,
+             const Words& dependency_flags) {
+  Compilation compilation = describe(toolchain, options, input, output, dependency_flags);
   // hipcc takes any C++ file for HIP.
   compilation.is_hip = input.language == Language::hip || (input.language == Language::cpp && !options.names_language &&
                                                            includes_hip_runtime(toolchain, input.word, options.flags));
@@ -102,6 +109,42 @@ void write_rules(const Toolchain& toolchain, const Options& options, const Tempo
   replace_file(*output, file);
 }
 
+// The output may also be a device or a pipe.
+void write_image(const std::string& output, const std::string& image, const TemporaryFolder& folder) {
+  if (output == "-") return void(std::cout << image);
+  if (fs::exists(output) && !fs::is_regular_file(fs::symlink_status(output))) return write_file(output, image);
+  write_file(folder.file("image"), image);
+  replace_file(output, folder.file("image"));
+}
+
+// One for each source, or one of all the objects and images.
+void write_images(const Toolchain& toolchain, const Options& options, const TemporaryFolder& folder) {
+  const auto output_for = [&](const fs::path& input) {
+    return options.output.value_or(options.output_folder / input.filename().replace_extension(options.image_extension));
+  };
+  const bool is_open = options.image_extension == ".ptx" || options.kernels.relocatable;
+  Words images, names;
+  for (const Input& input : options.inputs) {
+    if (input.language == Language::cuda) {
+      const std::string output = output_for(input.word);
+      const Compilation compilation =
+          describe(toolchain, options, input, output, complete_dependency_flags(options.dependency_flags, output));
+      write_image(output, compile_to_image(toolchain, compilation, is_open ? Closure::open : Closure::whole), folder);
+    } else if (input.language != Language::linker) {
+      throw std::runtime_error("an image needs CUDA source; put '-x cu' before '" + input.word + "'");
+    } else if (!starts_with(input.word, "-")) {
+      images.push_back(read_file(input.word));
+      names.push_back(input.word);
+    }
+  }
+  if (images.empty()) return;
+  const auto is_source = [](const Input& input) { return input.language == Language::cuda; };
+  if (std::any_of(options.inputs.begin(), options.inputs.end(), is_source))
+    throw std::runtime_error("an image is made of sources or of objects, but '" + names[0] + "' stands among sources");
+  write_image(output_for(names.size() == 1 && ends_with(names[0], ".ptx") ? names[0] : "a_dlink"),
+              link_images(toolchain, options.kernels, images), folder);
+}
+
 }  // namespace
 
 void build(const Toolchain& toolchain, const Words& arguments) {
@@ -114,6 +157,7 @@ void build(const Toolchain& toolchain, const Words& arguments) {
   check_inputs(toolchain, options);
   const TemporaryFolder folder;
   if (options.goal == Goal::dependencies) return write_rules(toolchain, options, folder);
+  if (options.goal == Goal::image) return write_images(toolchain, options, folder);
 
   const bool links = options.goal < Goal::object;
   Words objects;

@@ -45,7 +45,7 @@ void require_target_for_cccl(const KernelOptions& kernels, const CompilerOutcome
 }
 
 void compile_for_target_that_cccl_takes(const Toolchain& toolchain, const Compilation& compilation,
-                                        void (*compile)(const Toolchain&, const Compilation&)) {
+                                        const std::function<void(const Toolchain&, const Compilation&)>& compile) {
   try {
     compile(toolchain, compilation);
   } catch (const TargetTooNew&) {

@@ -1,6 +1,8 @@
 // Which copy of Thrust, CUB and libcu++ a file gets, and for which target.
 #pragma once
 
+#include <functional>
+
 #include "compile.hpp"
 #include "not_offered.hpp"
 
@@ -23,6 +25,6 @@ void require_target_for_cccl(const KernelOptions& kernels, const CompilerOutcome
 
 // If `compile` throws that, compiles the file for sm_80.
 void compile_for_target_that_cccl_takes(const Toolchain& toolchain, const Compilation& compilation,
-                                        void (*compile)(const Toolchain&, const Compilation&));
+                                        const std::function<void(const Toolchain&, const Compilation&)>& compile);
 
 }  // namespace lockstep::detail::driver

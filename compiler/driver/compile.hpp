@@ -21,12 +21,13 @@ struct KernelOptions {
   std::optional<Engine> engine;
   bool rocm_compiler = false;  // --rocm-compiler
   bool explain = false;
-  bool checks = false;         // --check
-  bool records = false;        // --record
-  const Gpu* gpu = nullptr;    // --as
-  std::set<int> capabilities;  // 80 for -arch=sm_80.
-  Words amd_architectures;     // --offload-arch=...
-  Words nvcc_flags;            // What only nvcc acts on.
+  bool checks = false;              // --check
+  bool records = false;             // --record
+  bool defaults_to_device = false;  // NVRTC's -default-device
+  const Gpu* gpu = nullptr;         // --as
+  std::set<int> capabilities;       // 80 for -arch=sm_80.
+  Words amd_architectures;          // --offload-arch=...
+  Words nvcc_flags;                 // What only nvcc acts on.
 };
 
 struct Compilation {

@@ -65,6 +65,63 @@ std::string make_code_object(const Toolchain& toolchain, const KernelOptions& ke
   return read_file(linked);
 }
 
+Words object_flags(const Toolchain& toolchain, const Words& options, const std::string& output) {
+  return plugin_flags(toolchain, options) + Words{"-w",        "-include", toolchain.hip_frontend_folder / "object.hpp",
+                                                  "-c",        "-x",       "c++",
+                                                  "/dev/null", "-o",       output};
+}
+
+// Those that ask for a report from the GPU's compiler.
+Words report_flags(const Words& flags) {
+  Words kept;
+  std::copy_if(flags.begin(), flags.end(), std::back_inserter(kept),
+               [](const auto& flag) { return starts_with(flag, "-Rpass"); });
+  return kept;
+}
+
+Words own_clang(const Toolchain& toolchain, const Compilation& compilation) {
+  return Words{toolchain.own_compiler} + nvcc_defaults(compilation) + toolchain.own_flags + allow_unset_arguments();
+}
+
+Sides make_sides(const Toolchain& toolchain, const Compilation& compilation, const Words& given,
+                 const TemporaryFolder& folder) {
+  const KernelOptions& kernels = compilation.kernels;
+  const Words clang = own_clang(toolchain, compilation);
+  const Words flags = given + flags_for_sides(toolchain, given);
+  Words headers = header_flags_for_sides(toolchain, compilation, "cuda_runtime.h") +
+                  flags_macro(clang + amd_targets(toolchain, kernels) + contraction_flags(kernels) + given);
+  headers += {"-D__LOCKSTEP_CUDA_ARCH__=" + cuda_arch(kernels)};
+  if (contains(flags, "-fopenmp")) headers += {"-idirafter", toolchain.clang_openmp_headers};
+
+  // The passes name a line in their errors, and drop the table afterwards.
+  const Words for_gpu = split(
+      "-D__LOCKSTEP_AMDGPU__ -O3 -gline-tables-only -fno-sanitize=all -fno-stack-protector -fno-math-errno "
+      "-fno-profile-arcs -fno-test-coverage -Xclang -ffloat16-excess-precision=none",
+      " ");
+  return {host_side(compilation, clang + headers, flags, folder),
+          device_side(compilation, clang + headers, flags + for_gpu, folder)};
+}
+
+void compile_for_gpus(const Toolchain& toolchain, const Compilation& compilation) {
+  const KernelOptions& kernels = compilation.kernels;
+  const TemporaryFolder folder;
+  const Words given = flags_for_kernels(toolchain.own_compiler, compilation);
+  const Words flags = given + flags_for_sides(toolchain, given);
+  const auto [host, device] = make_sides(toolchain, compilation, given, folder);
+  compile_sides(toolchain, compilation, host, device);
+  if (compilation.preprocess_only) return;
+
+  Words options{"-lockstep-host=" + host.module, "-lockstep-device=" + device.module};
+  options += {kernels.relocatable
+                  ? "-lockstep-relocatable"
+                  : "-lockstep-image=" + make_bundle(toolchain, kernels, options, report_flags(flags), folder)};
+  run_compiler(toolchain, own_clang(toolchain, compilation) + without_forced_headers(flags) +
+                              (kernels.relocatable ? Words{"-D__CUDACC_RDC__"} : Words{}) +
+                              object_flags(toolchain, options, compilation.output));
+}
+
+}  // namespace
+
 // A bundle lists its code objects, each with an offset, a size and a name. The first is the host's, and empty.
 std::string make_bundle(const Toolchain& toolchain, const KernelOptions& kernels, const Words& inputs,
                         const Words& flags, const TemporaryFolder& folder) {
@@ -89,52 +146,9 @@ std::string make_bundle(const Toolchain& toolchain, const KernelOptions& kernels
   return folder.file("bundle");
 }
 
-Words object_flags(const Toolchain& toolchain, const Words& options, const std::string& output) {
-  return plugin_flags(toolchain, options) + Words{"-w",        "-include", toolchain.hip_frontend_folder / "object.hpp",
-                                                  "-c",        "-x",       "c++",
-                                                  "/dev/null", "-o",       output};
+Sides sides_for_amdgpu(const Toolchain& toolchain, const Compilation& compilation, const TemporaryFolder& folder) {
+  return make_sides(toolchain, compilation, flags_for_kernels(toolchain.own_compiler, compilation), folder);
 }
-
-// Those that ask for a report from the GPU's compiler.
-Words report_flags(const Words& flags) {
-  Words kept;
-  std::copy_if(flags.begin(), flags.end(), std::back_inserter(kept),
-               [](const auto& flag) { return starts_with(flag, "-Rpass"); });
-  return kept;
-}
-
-void compile_for_gpus(const Toolchain& toolchain, const Compilation& compilation) {
-  const KernelOptions& kernels = compilation.kernels;
-  const TemporaryFolder folder;
-  const Words clang =
-      Words{toolchain.own_compiler} + nvcc_defaults(compilation) + toolchain.own_flags + allow_unset_arguments();
-  const Words given = flags_for_kernels(toolchain.own_compiler, compilation);
-  const Words flags = given + flags_for_sides(toolchain, given);
-  Words headers = header_flags_for_sides(toolchain, compilation, "cuda_runtime.h") +
-                  flags_macro(clang + amd_targets(toolchain, kernels) + contraction_flags(kernels) + given);
-  headers += {"-D__LOCKSTEP_CUDA_ARCH__=" + cuda_arch(kernels)};
-  if (contains(flags, "-fopenmp")) headers += {"-idirafter", toolchain.clang_openmp_headers};
-
-  // The passes name a line in their errors, and drop the table afterwards.
-  const Words for_gpu = split(
-      "-D__LOCKSTEP_AMDGPU__ -O3 -gline-tables-only -fno-sanitize=all -fno-stack-protector -fno-math-errno "
-      "-fno-profile-arcs -fno-test-coverage -Xclang -ffloat16-excess-precision=none",
-      " ");
-  const Side host = host_side(compilation, clang + headers, flags, folder);
-  const Side device = device_side(compilation, clang + headers, flags + for_gpu, folder);
-  compile_sides(toolchain, compilation, host, device);
-  if (compilation.preprocess_only) return;
-
-  Words options{"-lockstep-host=" + host.module, "-lockstep-device=" + device.module};
-  options += {kernels.relocatable
-                  ? "-lockstep-relocatable"
-                  : "-lockstep-image=" + make_bundle(toolchain, kernels, options, report_flags(flags), folder)};
-  run_compiler(toolchain, clang + without_forced_headers(flags) +
-                              (kernels.relocatable ? Words{"-D__CUDACC_RDC__"} : Words{}) +
-                              object_flags(toolchain, options, compilation.output));
-}
-
-}  // namespace
 
 void compile_for_amdgpu(const Toolchain& toolchain, const Compilation& compilation) {
   compile_for_target_that_cccl_takes(toolchain, compilation, compile_for_gpus);

@@ -4,6 +4,7 @@
 #include "flags_macro.hpp"
 #include "host_compiler.hpp"
 #include "not_offered.hpp"
+#include "overlay.hpp"
 #include "spelling.hpp"
 
 namespace lockstep::detail::driver {
@@ -25,33 +26,23 @@ Words split_rule(std::string_view rule) {
   return words;
 }
 
-std::string yaml_quoted(const std::string& text) {
-  std::string quoted = "'";
-  for (const char c : text) quoted.append(c == '\'' ? 2 : 1, c);
-  return quoted + "'";
-}
-
 // The flags that lay the copies over the originals, keeping their names for messages and for #include.
-Words overlay_flags(const Words& command, const std::string& source, const TemporaryFolder& folder) {
+Words rewriting_flags(const Words& command, const std::string& source, const TemporaryFolder& folder) {
   const std::string rule = folder.file("rule");
   // If this fails, so will the compilation, which then says why.
   if (!run_into(command + Words{"--cuda-host-only", "-MM", "-MF", rule, source}, folder.file("log"))) return {};
 
-  std::string entries;
+  std::map<std::string, std::string> copies;
   for (const std::string& file : split_rule(read_file(rule))) {
     std::error_code error;
     if (!std::filesystem::is_regular_file(file, error)) continue;
     const std::optional<std::string> joined = dialect::join_launch_brackets(read_file(file));
-    if (!joined) continue;
-    const std::string copy = folder.file("copy" + std::to_string(entries.size()));
+    if (!joined || copies.count(file) != 0) continue;
+    const std::string copy = folder.file("copy" + std::to_string(copies.size()));
     write_file(copy, *joined);
-    entries += "{'type': 'file', 'name': " + yaml_quoted(std::filesystem::absolute(file).lexically_normal()) +
-               ", 'external-contents': " + yaml_quoted(copy) + "},\n";
+    copies[file] = copy;
   }
-  if (entries.empty()) return {};
-  const std::string overlay = folder.file("overlay.yaml");
-  write_file(overlay, "{'version': 0, 'use-external-names': false, 'roots': [\n" + entries + "]}\n");
-  return {"-ivfsoverlay", overlay};
+  return overlay_flags(copies, folder);
 }
 
 // CMake names the folder of NVIDIA's CCCL for every file. In its place comes one that hides the system's copy.
@@ -101,7 +92,7 @@ void compile_with_clang_hip(const Toolchain& toolchain, const Compilation& compi
   // clang 15 leaves empty folders behind.
   const TemporaryFolder folder;
   command = Words{"env", "TMPDIR=" + folder.file("")} + command;
-  command += overlay_flags(command, compilation.source, folder);
+  command += rewriting_flags(command, compilation.source, folder);
   command += compilation.preprocess_only ? Words{"-E", "--cuda-host-only"} : Words{"-c"};
   run_compiler(toolchain, command + compilation.dependency_flags + Words{compilation.source, "-o", compilation.output});
 }

@@ -1,17 +1,20 @@
 // The omp backend's pipeline. clang compiles the file to IR once for each side, and a third run makes one object of
 // both.
+#include "compile_host.hpp"
+
 #include <algorithm>
+#include <iomanip>
 #include <iostream>
+#include <sstream>
 
 #include "cccl.hpp"
-#include "compile.hpp"
+#include "compiler/marks.hpp"
 #include "cursor.hpp"
 #include "flags_macro.hpp"
 #include "host_compiler.hpp"
 #include "instrument.hpp"
 #include "not_offered.hpp"
 #include "rehearsal.hpp"
-#include "sides.hpp"
 #include "spelling.hpp"
 
 namespace lockstep::detail::driver {
@@ -50,13 +53,8 @@ struct InstructionSet {
   Words device_macros;
 };
 
-InstructionSet describe_instruction_set(const Toolchain& toolchain, const Words& flags, const TemporaryFolder& folder) {
-  Words command = Words{toolchain.device_compiler} + toolchain.device_flags;
-  std::copy_if(flags.begin(), flags.end(), std::back_inserter(command),
-               [](const std::string& flag) { return starts_with(flag, "-m") && flag != "-mllvm"; });
-  // If this fails, so will the compilation, which then says why.
-  run_into(command + Words{"-dM", "-E", "-x", "c", "/dev/null"}, folder.file("macros"));
-  const std::string macros = read_file(folder.file("macros"));
+InstructionSet describe_instruction_set(const Toolchain& toolchain, const Words& flags) {
+  const std::string macros = instruction_set_macros(toolchain, flags);
   const auto has = [&](const char* macro) { return macros.find(macro) != std::string::npos; };
   return {has(" __AVX512F__ ") ? "64"
           : has(" __AVX__ ")   ? "32"
@@ -64,10 +62,9 @@ InstructionSet describe_instruction_set(const Toolchain& toolchain, const Words&
           has(" __F16C__ ") ? Words{"-D__LOCKSTEP_F16C__"} : Words{}};
 }
 
-Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool fibers, const Side& host,
-                 const Side& device) {
-  Words options{"-lockstep-host=" + host.module, "-lockstep-device=" + device.module,
-                "-lockstep-arch=" + cuda_arch(kernels)};
+Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool fibers, const std::string& host,
+                 const std::string& device) {
+  Words options{"-lockstep-host=" + host, "-lockstep-device=" + device, "-lockstep-arch=" + cuda_arch(kernels)};
   // The library's real name is the one by which the loader knows it.
   if (!toolchain.clang_openmp.empty())
     options += {"-lockstep-openmp=" + std::filesystem::weakly_canonical(toolchain.clang_openmp).string()};
@@ -80,47 +77,98 @@ Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool 
   return pass_plugin_flags(toolchain.plugin_folder / "cpu.so", options);
 }
 
+// cuLinkAddFile takes the device's module from an object that was built with -dc. The linker leaves the section out.
+Words embedding_flags(const std::string& device, const TemporaryFolder& folder) {
+  std::ostringstream assembly, source;
+  assembly << ".pushsection " << marks::device_section << ", \"e\"; .incbin " << std::quoted(device) << "; .popsection";
+  source << "asm(" << std::quoted(assembly.str()) << ");\n";
+  write_file(folder.file("embedding.hpp"), source.str());
+  return {"-include", folder.file("embedding.hpp")};
+}
+
+// What the three runs of clang have in common.
+class Pipeline {
+ public:
+  Pipeline(const Toolchain& toolchain, const Compilation& compilation)
+      : toolchain_(toolchain), compilation_(compilation), kernels_(compilation.kernels) {
+    clang_ = Words{toolchain.device_compiler} + nvcc_defaults(compilation) + toolchain.device_flags +
+             allow_unset_arguments() + (kernels_.explain ? Words{"-gline-tables-only"} : Words{});
+    given_ = flags_for_kernels(toolchain.device_compiler, compilation);
+    flags_ = given_ + flags_for_sides(toolchain, given_);
+    if (kernels_.checks) flags_ += instrumenting_flags(toolchain.device_compiler) + Words{"-D__LOCKSTEP_CHECK__"};
+    // As under nvcc, -O is for the host's code.
+    if (!kernels_.debug && !kernels_.checks) optimisation_ = {"-O3"};
+    architecture_ = default_architecture(toolchain, flags_);
+  }
+
+  Sides sides(const TemporaryFolder& folder) const {
+    const InstructionSet instructions = describe_instruction_set(toolchain_, flags_);
+    // hipcc defines its macros before the first line.
+    const bool is_hip = compilation_.is_hip || includes_hip_runtime(toolchain_, compilation_.source, flags_);
+    Words headers = header_flags_for_sides(toolchain_, compilation_, is_hip ? "hip/hip_runtime.h" : "cuda_runtime.h") +
+                    rehearsal_macros(kernels_, is_hip);
+    headers +=
+        flags_macro(clang_ + architecture_ + contraction_flags(kernels_) + given_ + engine_flags(kernels_, fibers_));
+    headers += {"-D__LOCKSTEP_VECTOR_BYTES__=" + instructions.vector_bytes};
+    if (!fibers_) headers += {"-D__LOCKSTEP_SIMD__"};
+    return {host_side(compilation_, clang_ + headers, flags_, folder),
+            device_side(compilation_, clang_ + headers, flags_ + optimisation_ + instructions.device_macros, folder)};
+  }
+
+  void lower(const std::string& host, const std::string& device, const Words& more_flags) const {
+    const CompilerOutcome outcome =
+        try_compiler(clang_ + toolchain_.header_flags + architecture_ + without_forced_headers(flags_) +
+                     contraction_flags(kernels_) + optimisation_ +
+                     pass_flags(toolchain_, kernels_, fibers_, host, device) + more_flags +
+                     Words{"-w", "-include", "lockstep/backend/object.hpp", "-c", "-x", "c++", "/dev/null", "-o",
+                           compilation_.output});
+    require_target_for_cccl(kernels_, outcome);
+    pass_on(toolchain_, outcome);
+    if (kernels_.checks) redirect_calls(compilation_.output);
+  }
+
+ private:
+  const Toolchain& toolchain_;
+  const Compilation& compilation_;
+  const KernelOptions& kernels_;
+  bool fibers_ = reason_for_fibers(toolchain_, kernels_).has_value();
+  Words clang_, given_, flags_, optimisation_, architecture_;
+};
+
 void compile_for_target(const Toolchain& toolchain, const Compilation& compilation) {
   const KernelOptions& kernels = compilation.kernels;
-  const TemporaryFolder folder;
   const std::optional<std::string> fibers = reason_for_fibers(toolchain, kernels);
   if (fibers && kernels.explain) std::cerr << compilation.source << ": no kernel is vectorised: " << *fibers << '\n';
 
-  const Words clang = Words{toolchain.device_compiler} + nvcc_defaults(compilation) + toolchain.device_flags +
-                      allow_unset_arguments() + (kernels.explain ? Words{"-gline-tables-only"} : Words{});
-  const Words given = flags_for_kernels(toolchain.device_compiler, compilation);
-  Words flags = given + flags_for_sides(toolchain, given);
-  if (kernels.checks) flags += instrumenting_flags(toolchain.device_compiler) + Words{"-D__LOCKSTEP_CHECK__"};
-  // As under nvcc, -O is for the host's code.
-  const Words optimisation = kernels.debug || kernels.checks ? Words{} : Words{"-O3"};
-  const Words contraction = contraction_flags(kernels);
-  const Words architecture = default_architecture(toolchain, flags);
-  const InstructionSet instructions = describe_instruction_set(toolchain, architecture + flags, folder);
-
-  // hipcc defines its macros before the first line.
-  const bool is_hip = compilation.is_hip || includes_hip_runtime(toolchain, compilation.source, flags);
-  Words headers = header_flags_for_sides(toolchain, compilation, is_hip ? "hip/hip_runtime.h" : "cuda_runtime.h") +
-                  rehearsal_macros(kernels, is_hip);
-  headers += flags_macro(clang + architecture + contraction + given + engine_flags(kernels, fibers.has_value()));
-  headers += {"-D__LOCKSTEP_VECTOR_BYTES__=" + instructions.vector_bytes};
-  if (!fibers) headers += {"-D__LOCKSTEP_SIMD__"};
-
-  const Side host = host_side(compilation, clang + headers, flags, folder);
-  const Side device =
-      device_side(compilation, clang + headers, flags + optimisation + instructions.device_macros, folder);
+  const TemporaryFolder folder;
+  const Pipeline pipeline(toolchain, compilation);
+  const auto [host, device] = pipeline.sides(folder);
   compile_sides(toolchain, compilation, host, device);
   if (compilation.preprocess_only) return;
-
-  const CompilerOutcome outcome = try_compiler(
-      clang + toolchain.header_flags + architecture + without_forced_headers(flags) + contraction + optimisation +
-      pass_flags(toolchain, kernels, fibers.has_value(), host, device) +
-      Words{"-w", "-include", "lockstep/backend/object.hpp", "-c", "-x", "c++", "/dev/null", "-o", compilation.output});
-  require_target_for_cccl(kernels, outcome);
-  pass_on(toolchain, outcome);
-  if (kernels.checks) redirect_calls(compilation.output);
+  pipeline.lower(host.module, device.module,
+                 kernels.relocatable && !kernels.checks ? embedding_flags(device.module, folder) : Words{});
 }
 
 }  // namespace
+
+std::string instruction_set_macros(const Toolchain& toolchain, const Words& flags) {
+  const TemporaryFolder folder;
+  Words command = Words{toolchain.device_compiler} + toolchain.device_flags + default_architecture(toolchain, flags);
+  std::copy_if(flags.begin(), flags.end(), std::back_inserter(command),
+               [](const std::string& flag) { return starts_with(flag, "-m") && flag != "-mllvm"; });
+  // If this fails, so will the compilation, which then says why.
+  run_into(command + Words{"-dM", "-E", "-x", "c", "/dev/null"}, folder.file("macros"));
+  return read_file(folder.file("macros"));
+}
+
+Sides sides_for_host(const Toolchain& toolchain, const Compilation& compilation, const TemporaryFolder& folder) {
+  return Pipeline(toolchain, compilation).sides(folder);
+}
+
+void lower_for_host(const Toolchain& toolchain, const Compilation& compilation, const std::string& host,
+                    const std::string& device) {
+  Pipeline(toolchain, compilation).lower(host, device, {});
+}
 
 void compile_for_host(const Toolchain& toolchain, const Compilation& compilation) {
   compile_for_target_that_cccl_takes(toolchain, compilation, compile_for_target);

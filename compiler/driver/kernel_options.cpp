@@ -11,7 +11,7 @@ namespace {
 // Those that tune or report on an NVIDIA GPU's code, or on how it is made. Other backends lose nothing without them.
 bool take_tuning_flag(Cursor& cursor) {
   return cursor.with_value({"-code", "--gpu-code", "-keep-dir", "--keep-dir"}) ||
-         cursor.flag({"-keep", "--keep", "-err-no", "--display-error-number"}) ||
+         cursor.flag({"-keep", "--keep", "-no-compress", "--no-compress", "-err-no", "--display-error-number"}) ||
          cursor.with_value({"-Xptxas", "--ptxas-options", "-Xnvlink", "--nvlink-options", "-Xcudafe", "-Xfatbin"}) ||
          cursor.with_value({"-ftz", "--ftz", "-prec-div", "--prec-div", "-prec-sqrt", "--prec-sqrt"}) ||
          cursor.with_value(

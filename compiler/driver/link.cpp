@@ -34,19 +34,6 @@ Words lines_of(const Words& command, const TemporaryFolder& folder) {
   return lines;
 }
 
-// Members may share a name, so each gets a folder.
-Words extract_members(const std::string& archive, const TemporaryFolder& folder, size_t& extracted) {
-  Words members;
-  std::map<std::string, int> seen;
-  for (const std::string& name : lines_of({"ar", "t", archive}, folder)) {
-    const std::string place = folder.file("member" + std::to_string(extracted++));
-    fs::create_directory(place);
-    run({"env", "-C", place, "ar", "xN", std::to_string(++seen[name]), fs::absolute(archive), name});
-    members.push_back(fs::path(place) / name);
-  }
-  return members;
-}
-
 // The objects and static libraries among the inputs, those named by -l in a folder named by -L included.
 Words files_among(const Words& inputs) {
   Words files;
@@ -118,6 +105,19 @@ void make_library(const Words& inputs, const std::string& output, const Temporar
 }
 
 }  // namespace
+
+// Members may share a name, so each gets a folder.
+Words extract_members(const std::string& archive, const TemporaryFolder& folder, size_t& extracted) {
+  Words members;
+  std::map<std::string, int> seen;
+  for (const std::string& name : lines_of({"ar", "t", archive}, folder)) {
+    const std::string place = folder.file("member" + std::to_string(extracted++));
+    fs::create_directory(place);
+    run({"env", "-C", place, "ar", "xN", std::to_string(++seen[name]), fs::absolute(archive), name});
+    members.push_back(fs::path(place) / name);
+  }
+  return members;
+}
 
 void link(const Toolchain& toolchain, const Options& options, const Words& given, const TemporaryFolder& folder) {
   if (options.goal == Goal::library) return make_library(given, options.output.value_or("a.a"), folder);

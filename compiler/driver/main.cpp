@@ -15,6 +15,7 @@ Builds .cu, .hip, .cpp, .c, .o and .a files for this install's backend, with nvc
 
   -o FILE                     the output
   -c, -E                      compile only; preprocess only
+  -ptx, -cubin, -fatbin       write an image of the kernels, for a program to load as it runs
   -run, -run-args A,B         run the program once it is built, with these arguments
   -shared, -lib               make a shared or a static library
   -dc, -rdc=true, -fgpu-rdc   let device code be used from other files
@@ -50,6 +51,8 @@ void dispatch(const Words& arguments) {
   const Toolchain toolchain = load_toolchain();
   if (!arguments.empty() && arguments.front() == "--wrap") {
     wrap(toolchain, Words(arguments.begin() + 1, arguments.end()));
+  } else if (!arguments.empty() && arguments.front() == "--answer") {
+    answer(toolchain, Words(arguments.begin() + 1, arguments.end()));
   } else if (given("--help") || given("-h")) {
     std::cout << usage;
   } else if (given("--version") || given("-V")) {

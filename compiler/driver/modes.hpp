@@ -1,4 +1,4 @@
-// The two ways in which the driver is called.
+// The ways in which the driver is called.
 #pragma once
 
 #include "toolchain.hpp"
@@ -10,6 +10,9 @@ void build(const Toolchain& toolchain, const Words& arguments);
 
 // By CMake, as a launcher, with a whole C++ compiler command for one file.
 void wrap(const Toolchain& toolchain, const Words& command);
+
+// By a running program, with what follows --answer.
+void answer(const Toolchain& toolchain, const Words& arguments);
 
 // What `build` does where nvcc is the compiler.
 void build_with_nvcc(const Toolchain& toolchain, const Words& arguments);

@@ -38,14 +38,6 @@ Language language_of(const std::string& file, const std::optional<std::string>& 
   throw std::runtime_error("cannot tell what kind of file '" + file + "' is; put '-x cu' before a CUDA source");
 }
 
-// Lockstep's headers need C++14, which older programs also compile under.
-std::string standard_flag(const std::string& value) {
-  const size_t pluses = value.find("++");
-  if (pluses == std::string::npos) throw std::runtime_error("'-std' takes c++14, c++17 or c++20, not '" + value + "'");
-  const std::string year = value.substr(pluses + 2);
-  return "-std=gnu++" + (year == "98" || year == "03" || year == "11" || year == "0x" ? "14" : year);
-}
-
 bool take_compiler_option(Cursor& cursor, Options& options) {
   if (cursor.with_value({"-std", "--std"})) {
     const std::string& name = cursor.value;
@@ -120,6 +112,11 @@ bool take_goal(Cursor& cursor, Options& options) {
   if (cursor.flag({"-c", "--compile", "-dw", "--device-w", "-dc", "--device-c"})) {
     goal = Goal::object;
     if (cursor.flag({"-dc", "--device-c"})) options.kernels.relocatable = true;
+  } else if (cursor.flag({"-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin"})) {
+    goal = Goal::image;
+    options.image_extension = cursor.flag({"-ptx", "--ptx"})       ? ".ptx"
+                              : cursor.flag({"-cubin", "--cubin"}) ? ".cubin"
+                                                                   : ".fatbin";
   } else if (cursor.flag({"-E", "--preprocess"})) {
     goal = Goal::preprocessed;
   } else if (cursor.flag({"-M", "--generate-dependencies", "-MM", "--generate-nonsystem-dependencies"})) {
@@ -164,6 +161,14 @@ bool take_linker_option(Cursor& cursor, Options& options) {
 
 }  // namespace
 
+// Lockstep's headers need C++14, which older programs also compile under.
+std::string standard_flag(const std::string& value) {
+  const size_t pluses = value.find("++");
+  if (pluses == std::string::npos) throw std::runtime_error("'-std' takes c++14, c++17 or c++20, not '" + value + "'");
+  const std::string year = value.substr(pluses + 2);
+  return "-std=gnu++" + (year == "98" || year == "03" || year == "11" || year == "0x" ? "14" : year);
+}
+
 Options parse_options(const Words& arguments) {
   Options options;
   std::optional<std::string> language;
@@ -207,7 +212,12 @@ Options parse_options(const Words& arguments) {
   }
   if (files.empty()) throw std::runtime_error("no input files; try 'lockstep-cc app.cu -o app'");
   // As with nvcc, -x applies to the files before it too.
-  for (const size_t file : files) options.inputs[file].language = language_of(options.inputs[file].word, language);
+  for (const size_t file : files) {
+    Input& input = options.inputs[file];
+    const bool is_image =
+        contains({".ptx", ".cubin", ".fatbin"}, std::filesystem::path(input.word).extension().string());
+    if (!is_image || options.goal != Goal::image) input.language = language_of(input.word, language);
+  }
   if (options.runs && options.goal != Goal::executable) {
     throw std::runtime_error("'-run' needs a program, but another flag stops the build before that is linked");
   }

@@ -6,7 +6,7 @@
 namespace lockstep::detail::driver {
 
 // From the last step of a build back to the first.
-enum class Goal { executable, library, device_link, object, preprocessed, dependencies };
+enum class Goal { executable, library, device_link, object, image, preprocessed, dependencies };
 enum class Language { cuda, hip, cpp, c, linker };
 
 // A file, or a flag such as -lm whose place among the files matters.
@@ -20,6 +20,7 @@ struct Options {
   std::vector<Input> inputs;
   std::optional<std::string> output;
   std::optional<std::string> host_compiler;
+  std::string image_extension;  // .ptx, .cubin or .fatbin
   bool names_language = false;  // -x
   std::string output_folder;
   Words standard, c_standard;
@@ -30,6 +31,9 @@ struct Options {
   bool runs = false;  // -run
   Words run_arguments;
 };
+
+// clang's flag for a value of -std.
+std::string standard_flag(const std::string& value);
 
 // Throws, naming the flag, for one that is unknown or lacks its value.
 Options parse_options(const Words& arguments);

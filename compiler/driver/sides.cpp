@@ -6,29 +6,9 @@
 #include "cccl.hpp"
 #include "cursor.hpp"
 #include "host_compiler.hpp"
-#include "not_offered.hpp"
 
 namespace lockstep::detail::driver {
 namespace {
-
-// The front end may fail, and ask to read the file again with repairs. See frontend/leniency.hpp.
-CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& compilation, const Side& side,
-                             const Words& dependency_flags, const std::string& text) {
-  const Words command = side.command + dependency_flags + Words{"-x", "c++", compilation.source};
-  if (compilation.preprocess_only) return try_compiler(command + Words{"-E", "-o", text});
-
-  const std::string repairs = side.module + ".repairs";
-  Words plugin{"-fplugin=" + (toolchain.plugin_folder / "frontend.so").string()};
-  Words arguments{side.name, repairs};
-  if (compilation.kernels.relocatable) arguments += {"relocatable"};
-  for (const std::string& argument : arguments) plugin += {"-fplugin-arg-lockstep-" + argument};
-  write_file(repairs, "");
-  for (;;) {
-    const auto size = std::filesystem::file_size(repairs);
-    CompilerOutcome outcome = try_compiler(command + plugin + Words{"-c", "-emit-llvm", "-o", side.module});
-    if (outcome.status == 0 || std::filesystem::file_size(repairs) == size) return outcome;
-  }
-}
 
 // What g++ and nvcc take, often with a warning, and clang by default does not.
 Words lenient_flags() {
@@ -101,6 +81,26 @@ Words pass_plugin_flags(const std::string& plugin, const Words& options) {
   Words flags{"-fplugin=" + plugin, "-fpass-plugin=" + plugin};
   for (const std::string& option : options) flags += {"-mllvm", option};
   return flags;
+}
+
+// The front end may fail, and ask to read the file again with repairs. See frontend/leniency.hpp.
+CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& compilation, const Side& side,
+                             const Words& dependency_flags, const std::string& text) {
+  const Words command = side.command + dependency_flags + Words{"-x", "c++", compilation.source};
+  if (compilation.preprocess_only) return try_compiler(command + Words{"-E", "-o", text});
+
+  const std::string repairs = side.module + ".repairs";
+  Words plugin{"-fplugin=" + (toolchain.plugin_folder / "frontend.so").string()};
+  Words arguments{side.name, repairs};
+  if (compilation.kernels.defaults_to_device) arguments += {"default-device"};
+  if (compilation.kernels.relocatable) arguments += {"relocatable"};
+  for (const std::string& argument : arguments) plugin += {"-fplugin-arg-lockstep-" + argument};
+  write_file(repairs, "");
+  for (;;) {
+    const auto size = std::filesystem::file_size(repairs);
+    CompilerOutcome outcome = try_compiler(command + plugin + Words{"-c", "-emit-llvm", "-o", side.module});
+    if (outcome.status == 0 || std::filesystem::file_size(repairs) == size) return outcome;
+  }
 }
 
 void compile_sides(const Toolchain& toolchain, const Compilation& compilation, const Side& host, const Side& device) {

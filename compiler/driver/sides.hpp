@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile.hpp"
+#include "not_offered.hpp"
 
 namespace lockstep::detail::driver {
 
@@ -9,6 +10,10 @@ struct Side {
   std::string name;
   std::string module;  // Where its IR goes.
   Words command;       // clang with its flags, and no file.
+};
+
+struct Sides {
+  Side host, device;
 };
 
 // What follows the user's flags on both sides.
@@ -28,6 +33,10 @@ inline Words contraction_flags(const KernelOptions& kernels) {
 // For the runs of clang that follow the front end's.
 Words without_forced_headers(const Words& flags);
 Words pass_plugin_flags(const std::string& plugin, const Words& options);
+
+// Writes the side's module or, with -E, the file `text`.
+CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& compilation, const Side& side,
+                             const Words& dependency_flags, const std::string& text);
 
 // Writes both modules or, with -E, the host's text. The dependencies are those of both sides. A fault that both sides
 // have is reported once.

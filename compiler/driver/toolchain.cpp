@@ -49,6 +49,7 @@ Toolchain load_toolchain() {
   toolchain.record_library = single("record_library");
   toolchain.toolkit = file.parent_path() / "toolkit";
   toolchain.plugin_folder = file.parent_path();
+  toolchain.backends_folder = std::filesystem::path(settings["header_folder"].at(0)).parent_path().parent_path();
   if (toolchain.style == Style::host) toolchain.default_engine = single("default_engine");
   if (!settings["own_compiler"].empty()) toolchain.own_compiler = single("own_compiler");
   if (toolchain.style == Style::clang_hip && !toolchain.own_compiler.empty()) {
@@ -56,7 +57,7 @@ Toolchain load_toolchain() {
     toolchain.amd_linker = single("amd_linker");
     toolchain.code_object_version = single("code_object_version");
     toolchain.rocm_bitcode_folder = single("rocm_bitcode_folder");
-    toolchain.hip_frontend_folder = std::filesystem::path(settings["header_folder"].at(0)).parent_path() / "frontend";
+    toolchain.hip_frontend_folder = toolchain.backends_folder / "hip/frontend";
   }
   if (!settings["cccl_folder"].empty()) toolchain.cccl_folder = single("cccl_folder");
   if (!settings["clang_openmp"].empty()) toolchain.clang_openmp = single("clang_openmp");

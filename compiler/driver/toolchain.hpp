@@ -34,6 +34,7 @@ struct Toolchain {
   // The clang that runs Lockstep's own front end and passes. hip may have none.
   std::string own_compiler;
   std::filesystem::path plugin_folder;
+  std::filesystem::path backends_folder;  // All the headers that it reads of Lockstep's lie below this.
 
   // On omp.
   std::string default_engine;

@@ -9,6 +9,7 @@ add_library(lockstep_frontend MODULE
   narrowed_lanes.cpp
   plugin.cpp
   prune.cpp
+  runtime_source.cpp
   spaces.cpp
   target_pragma.cpp
   token_stream.cpp)

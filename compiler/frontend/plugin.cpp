@@ -1,10 +1,14 @@
 // The clang plugin that compiles one side of a .cu file to IR. Its arguments are "host" or "device", the file of
-// repairs, and "relocatable" for -rdc.
+// repairs, "default-device" for NVRTC's option, and "relocatable" for -rdc.
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 
+#include <fstream>
+
+#include "compiler/marks.hpp"
 #include "leniency.hpp"
+#include "runtime_source.hpp"
 #include "side.hpp"
 #include "target_pragma.hpp"
 
@@ -15,6 +19,7 @@ struct Request {
   bool is_device = false;
   bool is_relocatable = false;
   std::string repairs_file;
+  bool defaults_to_device = false;
 };
 
 // Sets up clang's code generator as clang would.
@@ -82,6 +87,7 @@ class WholeFile final : public ASTConsumer {
     };
     File file{compiler_.getSema(),     generator_, Declarations(*context.getTranslationUnitDecl()), {},
               request_.is_relocatable, replay};
+    if (request_.defaults_to_device) give_unqualified_to_device(file.declarations);
     settle_qualifiers(file.declarations);
     if (diagnostics.hasErrorOccurred()) return;
     if (!request_.is_device) {
@@ -92,6 +98,9 @@ class WholeFile final : public ASTConsumer {
     request_.is_device ? generate_device_side(file) : generate_host_side(file);
     if (!diagnostics.hasErrorOccurred()) report_calls_not_offered(file, *generator_.GetModule());
     if (diagnostics.hasErrorOccurred()) return;
+    const std::string names = lower_names(file);
+    if (diagnostics.hasErrorOccurred()) return;
+    if (!names.empty()) std::ofstream(compiler_.getFrontendOpts().OutputFile + marks::lowered_names_suffix) << names;
     if (const auto out = compiler_.createDefaultOutputFile()) llvm::WriteBitcodeToFile(*generator_.GetModule(), *out);
   }
 
@@ -116,7 +125,8 @@ class CompileSide final : public PluginASTAction {
 
   bool ParseArgs(const CompilerInstance&, const std::vector<std::string>& arguments) override {
     if (arguments.size() < 2) return false;
-    request_ = {arguments[0] == "device", arguments.back() == "relocatable", arguments[1]};
+    request_ = {arguments[0] == "device", arguments.back() == "relocatable", arguments[1],
+                llvm::is_contained(arguments, "default-device")};
     return true;
   }
 
