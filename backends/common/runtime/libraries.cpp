@@ -1,0 +1,185 @@
+// cudaLibraryLoadData and its kin. A kernel's handle is the address by which the runtime knows it.
+#include <chrono>
+#include <cstring>
+#include <filesystem>
+
+#include "calls.hpp"
+#include "locked.hpp"
+#include "modules.hpp"
+#include "temporary_file.hpp"
+
+namespace lockstep::detail::runtime {
+
+struct LoadedLibraries {
+  std::map<cudaLibrary_t, std::shared_ptr<Module>> by_handle;
+  uintptr_t last_handle = 4096;
+};
+
+namespace {
+
+// Those that are not named here tune NVIDIA's compiler.
+class JitOptions {
+ public:
+  JitOptions(const cudaJitOption* options, void** values, unsigned count) {
+    require(count == 0 || (options != nullptr && values != nullptr));
+    for (unsigned i = 0; i < count; ++i) {
+      require(is_at_most(options[i], cudaJitOverrideDirectiveValues));
+      values_[options[i]] = &values[i];
+    }
+  }
+
+  void report(const std::string& log, bool has_failed) const {
+    write_log(cudaJitInfoLogBuffer, cudaJitInfoLogBufferSizeBytes, has_failed ? "" : log);
+    write_log(cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes, has_failed ? log : "");
+    const float time = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start_).count();
+    if (values_.count(cudaJitWallTime) != 0)
+      std::memcpy(static_cast<void*>(values_.at(cudaJitWallTime)), &time, sizeof time);
+  }
+
+ private:
+  void write_log(cudaJitOption buffer, cudaJitOption size, const std::string& log) const {
+    if (values_.count(buffer) == 0 || values_.count(size) == 0) return;
+    char* const text = static_cast<char*>(*values_.at(buffer));
+    const auto room = static_cast<unsigned>(reinterpret_cast<uintptr_t>(*values_.at(size)));
+    if (text == nullptr || room == 0) return;
+    const size_t count = log.copy(text, room - 1);
+    text[count] = '\0';
+    *values_.at(size) = reinterpret_cast<void*>(count);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  std::map<cudaJitOption, void**> values_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+void load_library(cudaLibrary_t& library, std::string_view image, const JitOptions& jit,
+                  const cudaLibraryOption* options, unsigned count) {
+  require(count == 0 || options != nullptr);
+  for (unsigned i = 0; i < count; ++i) require(is_at_most(options[i], cudaLibraryBinaryIsPreserved));
+  std::string log;
+  std::shared_ptr<Module> module;
+  try {
+    module = std::make_shared<Module>(image, log);
+  } catch (const Failure&) {
+    jit.report(log, true);
+    throw;
+  }
+  jit.report(log, false);
+  Locked<LoadedLibraries> libraries;
+  library = reinterpret_cast<cudaLibrary_t>(libraries->last_handle += 16);  // NOLINT(performance-no-int-to-ptr)
+  libraries->by_handle[library] = std::move(module);
+}
+
+std::shared_ptr<Module> find_library(cudaLibrary_t library) {
+  Locked<LoadedLibraries> libraries;
+  const auto found = libraries->by_handle.find(library);
+  require(found != libraries->by_handle.end(), cudaErrorInvalidResourceHandle);
+  return found->second;
+}
+
+const void* find_named(const std::map<std::string, const void*>& symbols, const char* name) {
+  require(name != nullptr);
+  const auto found = symbols.find(name);
+  require(found != symbols.end(), cudaErrorSymbolNotFound);
+  return found->second;
+}
+
+void succeed(cudaError_t error) { require(error == cudaSuccess, error); }
+
+void find_variable(void** pointer, size_t* bytes, cudaLibrary_t library, const char* name, bool must_be_managed) {
+  require(pointer != nullptr || bytes != nullptr);
+  const void* const symbol = find_named(find_library(library)->variables(), name);
+  void* address = nullptr;
+  succeed(cudaGetSymbolAddress(&address, symbol));
+  cudaPointerAttributes attributes{};
+  succeed(cudaPointerGetAttributes(&attributes, address));
+  require(!must_be_managed || attributes.type == cudaMemoryTypeManaged, cudaErrorSymbolNotFound);
+  if (pointer != nullptr) *pointer = address;
+  if (bytes != nullptr) succeed(cudaGetSymbolSize(bytes, symbol));
+}
+
+cudaKernel_t as_handle(const void* kernel) { return static_cast<cudaKernel_t>(const_cast<void*>(kernel)); }
+
+}  // namespace
+}  // namespace lockstep::detail::runtime
+
+using namespace lockstep::detail::runtime;
+
+cudaError_t cudaLibraryLoadData(cudaLibrary_t* library, const void* image, cudaJitOption* jit_options,
+                                void** jit_values, unsigned jit_count, cudaLibraryOption* options, void**,
+                                unsigned count) {
+  return call(
+      [&] { load_library(output(library), image_at(image), {jit_options, jit_values, jit_count}, options, count); });
+}
+
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t* library, const char* file, cudaJitOption* jit_options,
+                                    void** jit_values, unsigned jit_count, cudaLibraryOption* options, void**,
+                                    unsigned count) {
+  return call([&] {
+    require(file != nullptr);
+    require(access(file, R_OK) == 0 && !std::filesystem::is_directory(file), cudaErrorFileNotFound);
+    load_library(output(library), contents_of(file), {jit_options, jit_values, jit_count}, options, count);
+  });
+}
+
+cudaError_t cudaLibraryUnload(cudaLibrary_t library) {
+  return query([&] {
+    // The module waits for its launches, so it must outlive the lock.
+    const std::shared_ptr<Module> module = find_library(library);
+    Locked<LoadedLibraries>()->by_handle.erase(library);
+  });
+}
+
+cudaError_t cudaLibraryGetKernel(cudaKernel_t* kernel, cudaLibrary_t library, const char* name) {
+  return call([&] { output(kernel) = as_handle(find_named(find_library(library)->kernels(), name)); });
+}
+
+cudaError_t cudaLibraryGetKernelCount(unsigned* count, cudaLibrary_t library) {
+  return call([&] { output(count) = static_cast<unsigned>(find_library(library)->kernels().size()); });
+}
+
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t* kernels, unsigned room, cudaLibrary_t library) {
+  return call([&] {
+    require(kernels != nullptr);
+    const std::shared_ptr<Module> module = find_library(library);
+    unsigned count = 0;
+    for (const auto& [name, kernel] : module->kernels()) {
+      if (count < room) kernels[count++] = as_handle(kernel);
+    }
+  });
+}
+
+cudaError_t cudaLibraryGetGlobal(void** pointer, size_t* bytes, cudaLibrary_t library, const char* name) {
+  return call([&] { find_variable(pointer, bytes, library, name, false); });
+}
+
+cudaError_t cudaLibraryGetManaged(void** pointer, size_t* bytes, cudaLibrary_t library, const char* name) {
+  return call([&] { find_variable(pointer, bytes, library, name, true); });
+}
+
+// No device here has unifiedFunctionPointers. CUDA gives this error for a library without such functions.
+cudaError_t cudaLibraryGetUnifiedFunction(void** function, cudaLibrary_t library, const char* name) {
+  return call([&] {
+    require(function != nullptr && name != nullptr);
+    find_library(library);
+    throw Failure{cudaErrorInvalidValue};
+  });
+}
+
+cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function) {
+  return call([&] {
+    cudaFuncAttributes attributes{};
+    require(cudaFuncGetAttributes(&attributes, function) == cudaSuccess, cudaErrorInvalidDeviceFunction);
+    output(kernel) = as_handle(function);
+  });
+}
+
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attribute, int value, int device) {
+  return call([&] {
+    int before = 0;
+    succeed(cudaGetDevice(&before));
+    succeed(cudaSetDevice(device));
+    const cudaError_t error = cudaFuncSetAttribute(static_cast<const void*>(kernel), attribute, value);
+    succeed(cudaSetDevice(before));
+    succeed(error);
+  });
+}
