@@ -50,7 +50,11 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
     list(APPEND link_flag "${library_folder}/lib${library}.a")
   endforeach()
   if(LOCKSTEP_RUNTIME_TARGET)
-    list(APPEND link_flag "${library_folder}/lib${LOCKSTEP_RUNTIME_TARGET}.so" -Xlinker -rpath -Xlinker "${library_folder}")
+    list(APPEND link_flag "${library_folder}/lib${LOCKSTEP_RUNTIME_TARGET}.so")
+  endif()
+  # By this a program also finds lockstep-cc, which compiles its modules.
+  if(NOT style STREQUAL "nvcc")
+    list(APPEND link_flag -Xlinker -rpath -Xlinker "${library_folder}")
   endif()
   if(TARGET lockstep_mpi)
     list(APPEND link_flag -L "${library_folder}") # For -llockstep_mpi.

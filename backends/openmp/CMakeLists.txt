@@ -2,8 +2,11 @@
 add_library(lockstep_runtime SHARED
   ../common/runtime/arrays.cpp
   ../common/runtime/box_copies.cpp
+  ../common/runtime/compiler.cpp
   ../common/runtime/copies.cpp
+  ../common/runtime/libraries.cpp
   ../common/runtime/memory.cpp
+  ../common/runtime/module_images.cpp
   ../common/runtime/settings.cpp
   ../common/runtime/symbol_copies.cpp
   ../common/runtime/textures.cpp
@@ -33,6 +36,7 @@ add_library(lockstep_runtime SHARED
   runtime/machine.cpp
   runtime/managed.cpp
   runtime/memory.cpp
+  runtime/modules.cpp
   runtime/named_barriers.cpp
   runtime/occupancy.cpp
   runtime/ordering.cpp
@@ -63,6 +67,8 @@ set_target_properties(lockstep_runtime PROPERTIES SOVERSION ${PROJECT_VERSION_MA
 target_compile_options(lockstep_runtime PRIVATE -fno-semantic-interposition)
 target_link_options(lockstep_runtime PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+set_source_files_properties(../common/runtime/compiler.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 # The version that it reports depends on CCCL's.
 set_source_files_properties(../common/runtime/settings.cpp PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/lib/lockstep/cccl")

@@ -9,6 +9,7 @@
 
 #include "c_language.h"
 #include "cccl_settings.h"
+#include "modules.h"
 
 // Programs tell by CUDA's version which Thrust and CUB they have. CCCL 3 came with CUDA 13, and added this header.
 #if __has_include(<cuda/std/__cccl/cuda_toolkit.h>)

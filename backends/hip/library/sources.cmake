@@ -6,3 +6,11 @@ foreach(name arrays box_copies copies memory settings symbol_copies textures)
   target_sources(lockstep_core PRIVATE "${PROJECT_SOURCE_DIR}/backends/common/runtime/${name}.cpp")
 endforeach()
 target_link_libraries(lockstep_backend INTERFACE lockstep_core)
+
+# Modules. A program finds lockstep-cc by way of its search path for libraries.
+foreach(name common/runtime/compiler common/runtime/libraries common/runtime/module_images hip/library/modules)
+  target_sources(lockstep_core PRIVATE "${PROJECT_SOURCE_DIR}/backends/${name}.cpp")
+endforeach()
+set_source_files_properties("${PROJECT_SOURCE_DIR}/backends/common/runtime/compiler.cpp" PROPERTIES
+                            COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+target_link_options(lockstep_core INTERFACE "$<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/lib>")
