@@ -1,0 +1,1 @@
+lockstep_add_vendor_library(nvrtc SOURCES library.cpp programs.cpp)
