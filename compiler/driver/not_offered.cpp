@@ -32,7 +32,6 @@ const std::vector<Feature>& features() {
       {"cuSPARSELt", {"cusparseLt"}, {"cusparseLt"}, {}},
       {"cuDNN", {"cudnn"}, {"cudnn"}, {}},
       {"NPP", {"npp"}, {"npp"}, {}},
-      {"NVRTC", {"nvrtc"}, {"nvrtc"}, {}},
       {"the graph API", {}, {}, {"cudaGraph", "cudaStreamBeginCapture", "cudaStreamEndCapture", "cudaStreamCapture"}},
       {"the driver API",
        {},
