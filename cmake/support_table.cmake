@@ -43,6 +43,19 @@ foreach(line IN LISTS LOCKSTEP_API_LINES ITEMS "# End")
   endif()
 endforeach()
 
+string(APPEND page "\n### What hip and omp refuse\n\n`lockstep-cc` gives one line for a header or a name that begins in one of these ways.\n\n"
+                   "| Feature | Beginnings |\n| --- | --- |\n")
+file(READ "${CMAKE_CURRENT_LIST_DIR}/../compiler/driver/missing_runtime.def" missing)
+string(REGEX MATCHALL "\n{\"[^}]*}[^}]*}[^}]*}" missing "${missing}")
+foreach(row IN LISTS missing)
+  string(REGEX MATCHALL "\"[^\"]+\"" words "${row}")
+  list(POP_FRONT words feature)
+  list(JOIN words ", " words)
+  string(REPLACE "\"" "" feature "${feature}")
+  string(REPLACE "\"" "`" words "${words}")
+  string(APPEND page "| ${feature} | ${words} |\n")
+endforeach()
+
 foreach(library IN LISTS LOCKSTEP_LIBRARY_NAMES)
   lockstep_read_library_table(${library})
   string(APPEND page "\n## ${title}\n\nThese come from [its table](../libraries/${library}/functions.txt). "

@@ -1,13 +1,18 @@
 # One shared library, so that a program and all its libraries have the same streams and memory.
 add_library(lockstep_runtime SHARED
   ../common/runtime/arrays.cpp
+  ../common/runtime/batches.cpp
   ../common/runtime/box_copies.cpp
   ../common/runtime/compiler.cpp
   ../common/runtime/copies.cpp
+  ../common/runtime/derived_calls.cpp
   ../common/runtime/libraries.cpp
   ../common/runtime/memory.cpp
   ../common/runtime/module_images.cpp
+  ../common/runtime/pool_sharing.cpp
+  ../common/runtime/sampling.cpp
   ../common/runtime/settings.cpp
+  ../common/runtime/stream_attributes.cpp
   ../common/runtime/symbol_copies.cpp
   ../common/runtime/textures.cpp
   fibers/block.cpp

@@ -22,6 +22,7 @@ struct Feature {
 
 const std::vector<Feature>& features() {
   static const std::vector<Feature> all = {
+#include "missing_runtime.def"
       {"Thrust", {"thrust/"}, {}, {}, true},
       {"CUB", {"cub/"}, {}, {}, true},
       {"libcu++", {"cuda/", "nv/"}, {}, {}, true},
@@ -80,15 +81,18 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
   };
   const bool lacks_header = says("file not found") || says("No such file");
   const bool lacks_name = says("undeclared") || says("not declared") || says("not been declared") ||
-                          says("unknown type name") || says("does not name a type");
+                          says("unknown type name") || says("does not name a type") || says("member named");
   size_t subject = lacks_header ? (starts_with(message, "'") ? 0 : std::string::npos) : message.find_first_of("'\x98");
+  // g++ names a structure before the member that it lacks.
+  if (says("has no member named")) subject = message.find_first_of("'\x98", message.find(" named "));
   subject = subject == std::string::npos ? 0 : subject + 1;
+  const std::string name = message.substr(subject, message.find_first_of("'\xe2", subject) - subject);
   for (const Feature& feature : features()) {
     if (!(lacks_header || lacks_name) ||
         !begins_with_any(message.substr(subject), lacks_header ? feature.headers : feature.symbols)) {
       continue;
     }
-    if (!feature.is_of_cccl) return refuse(feature.name);
+    if (!feature.is_of_cccl) return refuse(feature.name) + (lacks_name ? " ('" + name + "' is part of it)" : "");
     if (is_rocm) return line.substr(0, error) + ": error: " + refusal_by_rocm(feature.name);
     // Its releases differ in their headers.
     if (has_cccl(toolchain)) return std::nullopt;
@@ -97,9 +101,8 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
            "(conda-forge: cccl) and build Lockstep again, or name a copy with -I";
   }
   if (lacks_name && begins_with_any(message.substr(subject), toolchain.library_prefixes)) {
-    const size_t end = message.find_first_of("'\xe2", subject);
-    return line.substr(0, error) + ": error: '" + message.substr(subject, end - subject) + "' is not offered on the " +
-           toolchain.backend + " backend, or its header is not included; docs/support.md lists what is offered";
+    return line.substr(0, error) + ": error: '" + name + "' is not offered on the " + toolchain.backend +
+           " backend, or its header is not included; docs/support.md lists what is offered";
   }
   // Since CCCL 3.1, these parts of libcu++ are written over the driver.
   for (const char* part :

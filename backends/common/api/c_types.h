@@ -6,11 +6,13 @@
 
 typedef enum cudaChannelFormatKind cudaChannelFormatKind;
 typedef enum cudaDeviceAttr cudaDeviceAttr;
+typedef enum cudaDeviceNumaConfig cudaDeviceNumaConfig;
 typedef enum cudaError cudaError;
 typedef enum cudaLimit cudaLimit;
 typedef enum cudaMemLocationType cudaMemLocationType;
 typedef enum cudaMemoryType cudaMemoryType;
 typedef enum cudaResourceType cudaResourceType;
+typedef enum cudaResourceViewFormat cudaResourceViewFormat;
 typedef enum cudaSharedCarveout cudaSharedCarveout;
 typedef enum cudaSurfaceBoundaryMode cudaSurfaceBoundaryMode;
 typedef enum cudaTextureAddressMode cudaTextureAddressMode;
@@ -21,6 +23,7 @@ typedef struct cudaDeviceProp cudaDeviceProp;
 typedef struct cudaMemAccessDesc cudaMemAccessDesc;
 typedef struct cudaMemLocation cudaMemLocation;
 typedef struct cudaMemPoolProps cudaMemPoolProps;
+typedef struct cudaMemPoolPtrExportData cudaMemPoolPtrExportData;
 typedef struct cudaPointerAttributes cudaPointerAttributes;
 typedef struct cudaResourceDesc cudaResourceDesc;
 typedef struct cudaResourceViewDesc cudaResourceViewDesc;

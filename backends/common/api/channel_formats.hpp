@@ -19,6 +19,15 @@ cudaChannelFormatDesc cudaCreateChannelDesc() {
           Channels::is_float ? cudaChannelFormatKindFloat : integer_kind};
 }
 
+// The kinds of integers that are always read as fractions tell their own channels.
+template <cudaChannelFormatKind kind>
+cudaChannelFormatDesc cudaCreateChannelDesc() {
+  const int index = kind - cudaChannelFormatKindUnsignedNormalized8X1;
+  if (index < 0) return {0, 0, 0, 0, cudaChannelFormatKindNone};
+  const int bits = index % 6 < 3 ? 8 : 16;
+  return {bits, index % 3 > 0 ? bits : 0, index % 3 > 1 ? bits : 0, index % 3 > 1 ? bits : 0, kind};
+}
+
 inline cudaChannelFormatDesc cudaCreateChannelDescHalf() { return {16, 0, 0, 0, cudaChannelFormatKindFloat}; }
 inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() { return {16, 0, 0, 0, cudaChannelFormatKindFloat}; }
 inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() { return {16, 16, 0, 0, cudaChannelFormatKindFloat}; }

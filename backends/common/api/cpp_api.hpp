@@ -29,7 +29,6 @@ cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** argum
 }
 
 #include "block_sizes.hpp"
-#include "cache_policy.hpp"
 #include "peer_boxes.hpp"
 
 template <class Kernel>
@@ -42,5 +41,6 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, 
 #include "per_thread_stream.hpp"
 #endif
 
-// Its launches follow the choice above.
+// Their calls follow the choice above.
+#include "batches.hpp"
 #include "extended_launch.hpp"

@@ -2,38 +2,23 @@
 // API.
 #pragma once
 
-enum cudaLaunchAttributeID : int {
-  cudaLaunchAttributeIgnore,
-  cudaLaunchAttributeAccessPolicyWindow,
-  cudaLaunchAttributeCooperative,
-  cudaLaunchAttributeClusterDimension = 4,
-  cudaLaunchAttributeProgrammaticStreamSerialization = 6,
-  cudaLaunchAttributePriority = 8,
-  cudaLaunchAttributePreferredSharedMemoryCarveout = 14
+namespace lockstep {
+namespace detail {
+
+// What a launch's attributes ask for. The others allow or advise.
+struct LaunchDemands {
+  bool is_cooperative;
+  struct Trigger {
+    cudaEvent_t event;  // Null for none.
+    int flags;
+  } triggers[2];
 };
 
-union cudaLaunchAttributeValue {
-  char pad[64];
-  cudaAccessPolicyWindow accessPolicyWindow;
-  int cooperative;
-  uint3 clusterDim;
-  int programmaticStreamSerializationAllowed;
-  int priority;
-  unsigned sharedMemCarveout;
-};
+// Fails for an attribute that is invalid, or that cannot be followed.
+cudaError_t read_launch_attributes(const cudaLaunchConfig_t* launch, LaunchDemands& demands);
 
-struct cudaLaunchAttribute {
-  cudaLaunchAttributeID id;
-  cudaLaunchAttributeValue val;
-};
-
-struct cudaLaunchConfig_t {
-  dim3 gridDim, blockDim;
-  size_t dynamicSmemBytes;
-  cudaStream_t stream;
-  cudaLaunchAttribute* attrs;
-  unsigned numAttrs;
-};
+}  // namespace detail
+}  // namespace lockstep
 
 // What the null stream means is each file's own choice.
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
@@ -42,33 +27,22 @@ struct cudaLaunchConfig_t {
 #endif
 
 inline cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* launch, const void* kernel, void** arguments) {
-  using lockstep::detail::refuse_call;
-  if (launch == nullptr || (launch->attrs == nullptr && launch->numAttrs != 0)) {
-    return refuse_call(cudaErrorInvalidValue);
-  }
-  bool is_cooperative = false;
-  for (unsigned i = 0; i < launch->numAttrs; ++i) {
-    const cudaLaunchAttributeValue& value = launch->attrs[i].val;
-    switch (launch->attrs[i].id) {
-      case cudaLaunchAttributeCooperative: is_cooperative = value.cooperative != 0; break;
-      case cudaLaunchAttributeClusterDimension:
-        if (value.clusterDim.x == 1 && value.clusterDim.y == 1 && value.clusterDim.z == 1) break;
-        return refuse_call(cudaErrorInvalidClusterSize);
-      // These allow or advise, and ask for nothing.
-      case cudaLaunchAttributeIgnore:
-      case cudaLaunchAttributeAccessPolicyWindow:
-      case cudaLaunchAttributeProgrammaticStreamSerialization:
-      case cudaLaunchAttributePriority:
-      case cudaLaunchAttributePreferredSharedMemoryCarveout: break;
-      default: return refuse_call(cudaErrorInvalidValue);
-    }
-  }
+  lockstep::detail::LaunchDemands demands{};
+  cudaError_t status = lockstep::detail::read_launch_attributes(launch, demands);
+  if (status != cudaSuccess) return status;
   const cudaLaunchConfig_t& shape = *launch;
-  if (is_cooperative) {
-    return cudaLaunchCooperativeKernel(kernel, shape.gridDim, shape.blockDim, arguments, shape.dynamicSmemBytes,
-                                       shape.stream);
+  if (demands.is_cooperative) {
+    status = cudaLaunchCooperativeKernel(kernel, shape.gridDim, shape.blockDim, arguments, shape.dynamicSmemBytes,
+                                         shape.stream);
+  } else {
+    status = cudaLaunchKernel(kernel, shape.gridDim, shape.blockDim, arguments, shape.dynamicSmemBytes, shape.stream);
   }
-  return cudaLaunchKernel(kernel, shape.gridDim, shape.blockDim, arguments, shape.dynamicSmemBytes, shape.stream);
+  // CUDA may trigger these while the kernel runs, and must by its end.
+  for (const auto& trigger : demands.triggers) {
+    if (status != cudaSuccess || trigger.event == nullptr) continue;
+    status = cudaEventRecordWithFlags(trigger.event, shape.stream, static_cast<unsigned>(trigger.flags));
+  }
+  return status;
 }
 
 template <class... Parameters, class... Arguments>

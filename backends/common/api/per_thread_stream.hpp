@@ -73,6 +73,9 @@ inline cudaError_t cudaMemcpy3DPeer_ptsz(const cudaMemcpy3DPeerParms* copy) {
   return lockstep::detail::then_wait(cudaMemcpy3DPeerAsync_ptsz(copy));
 }
 
+inline cudaError_t cudaStreamCopyAttributes_ptsz(cudaStream_t to, cudaStream_t from) {
+  return cudaStreamCopyAttributes(lockstep::detail::own_stream(to), lockstep::detail::own_stream(from));
+}
 inline cudaError_t cudaEventRecordWithFlags_ptsz(cudaEvent_t event, cudaStream_t stream = nullptr, unsigned flags = 0) {
   return cudaEventRecordWithFlags(event, lockstep::detail::own_stream(stream), flags);
 }
@@ -101,6 +104,7 @@ cudaError_t cudaLaunchCooperativeKernel_ptsz(Kernel* kernel, dim3 grid, dim3 blo
 #define cudaStreamAttachMemAsync cudaStreamAttachMemAsync_ptsz
 #define cudaMemcpy3DPeerAsync cudaMemcpy3DPeerAsync_ptsz
 #define cudaMemcpy3DPeer cudaMemcpy3DPeer_ptsz
+#define cudaStreamCopyAttributes cudaStreamCopyAttributes_ptsz
 #define cudaEventRecordWithFlags cudaEventRecordWithFlags_ptsz
 #define cudaLaunchHostFunc cudaLaunchHostFunc_ptsz
 #define cudaStreamAddCallback cudaStreamAddCallback_ptsz

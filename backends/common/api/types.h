@@ -19,6 +19,7 @@ enum cudaDeviceAttr LOCKSTEP_INT {
 #include "attributes.def"
 #undef LOCKSTEP_ATTRIBUTE
 };
+#define cudaDevAttrMaxTimelineSemaphoreInteropSupported cudaDevAttrTimelineSemaphoreInteropSupported
 
 enum cudaMemoryType LOCKSTEP_INT {
   cudaMemoryTypeUnregistered,
@@ -28,6 +29,7 @@ enum cudaMemoryType LOCKSTEP_INT {
 };
 enum cudaMemLocationType LOCKSTEP_INT {
   cudaMemLocationTypeInvalid,
+  cudaMemLocationTypeNone = cudaMemLocationTypeInvalid,
   cudaMemLocationTypeDevice,
   cudaMemLocationTypeHost,
   cudaMemLocationTypeHostNuma,
@@ -38,6 +40,13 @@ enum cudaSharedCarveout LOCKSTEP_INT {
   cudaSharedmemCarveoutMaxL1 = 0,
   cudaSharedmemCarveoutMaxShared = 100
 };
+enum cudaDeviceNumaConfig LOCKSTEP_INT { cudaDeviceNumaConfigNone, cudaDeviceNumaConfigNumaNode };
+
+// HIP's enumeration lacks these.
+#define cudaMemRangeAttributePreferredLocationType ((cudaMemRangeAttribute)5)
+#define cudaMemRangeAttributePreferredLocationId ((cudaMemRangeAttribute)6)
+#define cudaMemRangeAttributeLastPrefetchLocationType ((cudaMemRangeAttribute)7)
+#define cudaMemRangeAttributeLastPrefetchLocationId ((cudaMemRangeAttribute)8)
 
 typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void* data);
 
@@ -46,6 +55,10 @@ enum LOCKSTEP_UNSIGNED { cudaEventRecordDefault, cudaEventRecordExternal };
 enum LOCKSTEP_UNSIGNED { cudaOccupancyDisableCachingOverride = 1 };
 #define cudaHostRegisterReadOnly 8
 #define cudaDeviceBlockingSync 4
+#define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 1
+#define cudaPeerAccessDefault 0
+#define CUDA_IPC_HANDLE_SIZE 64
 
 struct cudaMemLocation {
   cudaMemLocationType type;
@@ -58,6 +71,10 @@ struct cudaMemPoolProps {
   cudaMemLocation location;
   void* win32SecurityAttributes;
   size_t maxSize;
+};
+
+struct cudaMemPoolPtrExportData {
+  unsigned char reserved[64];
 };
 
 struct cudaMemAccessDesc {
@@ -99,6 +116,17 @@ struct cudaDeviceProp {
   int kernelExecTimeoutEnabled, cooperativeLaunch, cooperativeMultiDeviceLaunch, clusterLaunch;
 
   int pciDomainID, pciBusID, pciDeviceID, tccDriver, isMultiGpuBoard, multiGpuBoardGroupID;
+
+  int maxTexture1DMipmap, maxTexture2DMipmap[2], maxTexture2DGather[2], maxTexture3DAlt[3];
+  int hostRegisterReadOnlySupported, ipcEventSupported, deviceNumaConfig, deviceNumaId, hostNumaId;
+  unsigned memoryPoolSupportedHandleTypes;
+
+  // No device has these features, or tells these numbers.
+  int sparseCudaArraySupported, deferredMappingCudaArraySupported, timelineSemaphoreInteropSupported;
+  int gpuDirectRDMASupported, gpuDirectRDMAWritesOrdering, unifiedFunctionPointers, mpsEnabled;
+  int hostNumaMultinodeIpcSupported;
+  unsigned gpuDirectRDMAFlushWritesOptions, gpuPciDeviceID, gpuPciSubsystemID, luidDeviceNodeMask;
+  char luid[8];
 };
 
 enum cudaLimit LOCKSTEP_INT {

@@ -77,13 +77,19 @@ __device__ inline size_t index_on(const Sampler& sampler, int axis, int index, b
   return static_cast<size_t>(clamp_index(index, size));
 }
 
-template <int axes, int channels>
-__device__ Texel read_texel(const Sampler& sampler, size_t slice, int x, int y, int z) {
+template <int axes>
+__device__ size_t offset_of(const Sampler& sampler, int x, int y, int z, bool& is_border) {
   const Layout& layout = sampler.layout;
-  bool is_border = false;
-  size_t offset = slice + index_on(sampler, 0, x, is_border) * static_cast<size_t>(layout.texel_bytes());
+  size_t offset = index_on(sampler, 0, x, is_border) * static_cast<size_t>(layout.texel_bytes());
   if (axes > 1) offset += index_on(sampler, 1, y, is_border) * layout.row_bytes;
   if (axes > 2) offset += index_on(sampler, 2, z, is_border) * layout.slice_bytes;
+  return offset;
+}
+
+template <int axes, int channels>
+__device__ Texel read_texel(const Sampler& sampler, size_t slice, int x, int y, int z) {
+  bool is_border = false;
+  const size_t offset = slice + offset_of<axes>(sampler, x, y, z, is_border);
   Texel texel = {};
   for (int i = 0; i < channels; ++i) {
     const unsigned word = read_channel(sampler, offset, i);
@@ -102,6 +108,7 @@ struct Neighbours {
     second_weight = __builtin_floorf((position - 0.5f - below) * 256 + 0.5f) / 256;
   }
   __device__ float weight(int which) const { return which != 0 ? second_weight : 1 - second_weight; }
+  __device__ int first_with_weight() const { return second_weight == 1 ? first + 1 : first; }
 
   int first;
   float second_weight;
@@ -134,19 +141,20 @@ __device__ inline int project_on_cube(float& x, float& y, float z) {
   return 2 * axis + (major < 0 ? 1 : 0);
 }
 
+// A negative layer counts as a very large one.
+__device__ inline int clamp_layer(int layer, int count) {
+  return is_within(layer, count) ? layer : count > 0 ? count - 1 : 0;
+}
+
 template <Geometry geometry, class T>
-__device__ Texel sample(cudaTextureObject_t texture, float x, float y, float z, int layer) {
-  LOCKSTEP_IF_CHECKED(const checker::Unwatched unwatched;)
-  constexpr int axes = geometry == Geometry::volume                                       ? 3
-                       : geometry == Geometry::line || geometry == Geometry::layered_line ? 1
-                                                                                          : 2;
+__device__ Texel sample_level(const Sampler& sampler, Point point) {
+  constexpr int axes = Shape<geometry>::axes;
   constexpr int channels = Channels<T>::count;
-  const Sampler& sampler = described_by<Sampler>(texture);
   const Layout& layout = sampler.layout;
-  if (geometry == Geometry::cube || geometry == Geometry::layered_cube) {
-    layer = 6 * clamp_index(layer, layout.size[2] / 6) + project_on_cube(x, y, z);
-  }
-  const size_t slice = static_cast<size_t>(clamp_index(layer, layout.size[2])) * layout.slice_bytes;
+  float x = point.x, y = point.y, z = point.z;
+  int layer = point.layer;
+  if (Shape<geometry>::is_cube) layer = 6 * clamp_layer(layer, layout.size[2] / 6) + project_on_cube(x, y, z);
+  const size_t slice = static_cast<size_t>(clamp_layer(layer, layout.size[2])) * layout.slice_bytes;
   x = position_on(sampler, 0, x);
   y = axes > 1 ? position_on(sampler, 1, y) : 0;
   z = axes > 2 ? position_on(sampler, 2, z) : 0;
@@ -163,11 +171,65 @@ __device__ Texel sample(cudaTextureObject_t texture, float x, float y, float z, 
                                     static_cast<int>(__builtin_floorf(y)), static_cast<int>(__builtin_floorf(z)));
 }
 
+// The second has the weight of so many steps. An H100 blends levels of integers too.
+template <class T>
+__device__ Texel blend_levels(const Texel& first, const Texel& second, int steps) {
+  using Word = std::conditional_t<std::is_signed<typename Channels<T>::Scalar>::value, int, unsigned>;
+  const float weight = static_cast<float>(steps) / level_steps;
+  Texel blended = {};
+  for (int c = 0; c < Channels<T>::count; ++c) {
+    const unsigned a = first.words[c], b = second.words[c];
+    const long long from = static_cast<Word>(a), to = static_cast<Word>(b);
+    blended.words[c] = Channels<T>::is_float
+                           ? bits_as<unsigned>((1 - weight) * bits_as<float>(a) + weight * bits_as<float>(b))
+                           : static_cast<unsigned>(from + (to - from) * steps / level_steps);
+  }
+  return blended;
+}
+
+// `level(0)` gives a sampler, and `level(1)` the next, which has the weight of so many steps.
+// The loop keeps a kernel from having two copies of the sampling.
+template <Geometry geometry, class T, class Level>
+__device__ Texel sample_between(Level level, int steps, Point point) {
+  Texel texel = {};
+#pragma nounroll
+  for (int i = 0; i < (steps != 0 ? 2 : 1); ++i) {
+    const Texel found = sample_level<geometry, T>(level(i), point);
+    texel = i == 0 ? found : blend_levels<T>(texel, found, steps);
+  }
+  return texel;
+}
+
+template <Geometry geometry, class T>
+__device__ Texel sample(cudaTextureObject_t object, Point point) {
+  LOCKSTEP_IF_CHECKED(const checker::Unwatched unwatched;)
+  const Texture& texture = described_by<Texture>(object);
+  const auto level = [&](int i) -> const Sampler& { return texture.lowest_levels[i]; };
+  return sample_between<geometry, T>(level, texture.lowest_weight, point);
+}
+
+// One channel of the four texels that a linear filter would blend, anticlockwise from the one of low x and high y.
+__device__ inline Texel gather(cudaTextureObject_t object, float x, float y, int channel) {
+  LOCKSTEP_IF_CHECKED(const checker::Unwatched unwatched;)
+  const Sampler& sampler = described_by<Texture>(object).base;
+  const int left = Neighbours(position_on(sampler, 0, x)).first_with_weight();
+  const int top = Neighbours(position_on(sampler, 1, y)).first_with_weight();
+  channel &= 3;
+  Texel texel = {};
+  for (int i = 0; i < 4; ++i) {
+    bool is_border = false;
+    const size_t offset = offset_of<2>(sampler, left + (i == 1 || i == 2), top + (i < 2), 0, is_border);
+    const unsigned word = read_channel(sampler, offset, channel);
+    texel.words[i] = is_border ? sampler.border[channel] : word;
+  }
+  return texel;
+}
+
 // Gives zero outside the texture.
 template <class T>
 __device__ Texel fetch(cudaTextureObject_t texture, int index) {
   LOCKSTEP_IF_CHECKED(const checker::Unwatched unwatched;)
-  const Sampler& sampler = described_by<Sampler>(texture);
+  const Sampler& sampler = described_by<Texture>(texture).base;
   const Layout& layout = sampler.layout;
   Texel texel = {};
   if (!is_within(index, layout.size[0])) return texel;
@@ -211,5 +273,3 @@ __device__ void store(T value, cudaSurfaceObject_t surface, int x, int y, int z,
 }  // namespace image
 }  // namespace detail
 }  // namespace lockstep
-
-#include "images.hpp"

@@ -29,6 +29,19 @@ struct Texel {
 // How coordinates name a texel.
 enum class Geometry { line, plane, volume, layered_line, layered_plane, cube, layered_cube };
 
+template <Geometry geometry>
+struct Shape {
+  static constexpr bool is_cube = geometry == Geometry::cube || geometry == Geometry::layered_cube;
+  static constexpr bool is_line = geometry == Geometry::line || geometry == Geometry::layered_line;
+  static constexpr int axes = geometry == Geometry::volume ? 3 : is_line ? 1 : 2;  // Those that are filtered.
+};
+
+// Where a texture is read. For a cube it is a direction.
+struct Point {
+  float x, y, z;
+  int layer;
+};
+
 }  // namespace image
 }  // namespace detail
 }  // namespace lockstep

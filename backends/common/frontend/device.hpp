@@ -15,8 +15,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "../device/images.hpp"
 #include "../device/nvcc_macros.hpp"
-#include "../device/sampler.hpp"
 #include "builtins.hpp"
 #include "check.hpp"
 #include "library.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda_runtime.h>
+#include <stdint.h>
 
 #ifdef __CUDACC__
 // The last `zeros` of the bytes are not read, and become zero.
@@ -12,4 +13,5 @@ __device__ inline void __pipeline_memcpy_async(void* to, const void* from, size_
 
 __device__ inline void __pipeline_commit() {}
 __device__ inline void __pipeline_wait_prior(size_t /*batches*/) {}
+__device__ inline void __pipeline_arrive_on(uint64_t* /*barrier*/) {}
 #endif

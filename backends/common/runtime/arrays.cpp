@@ -2,6 +2,7 @@
 #include "arrays.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "handles.hpp"
 #include "immortal.hpp"
@@ -9,6 +10,12 @@
 namespace lockstep::detail::runtime {
 namespace {
 
+struct Mipmap {
+  std::vector<cudaArray_t> levels;
+  int device = device_in_use();
+};
+
+Handles<cudaMipmappedArray_t, Mipmap>& mipmaps() { return immortal<Handles<cudaMipmappedArray_t, Mipmap>>(); }
 Handles<cudaArray_t, Array>& arrays() { return immortal<Handles<cudaArray_t, Array>>(); }
 
 void require_shape(cudaExtent extent, unsigned flags) {
@@ -22,27 +29,73 @@ void require_shape(cudaExtent extent, unsigned flags) {
   require(extent.width <= limit.width && extent.height <= limit.height && extent.depth <= limit.depth);
 }
 
-cudaArray_t make_array(const cudaChannelFormatDesc& format, cudaExtent extent, unsigned flags) {
-  const auto array = std::make_shared<Array>(Array{layout_of(format), format, extent, flags});
+// At no address yet.
+Array describe_array(const cudaChannelFormatDesc& format, cudaExtent extent, unsigned flags) {
+  Array array{layout_of(format), format, extent, flags};
   require_shape(extent, flags);
-  image::Layout& layout = array->layout;
+  image::Layout& layout = array.layout;
   layout.size[0] = static_cast<int>(extent.width);
   layout.size[1] = std::max(static_cast<int>(extent.height), 1);
   layout.size[2] = std::max(static_cast<int>(extent.depth), 1);
-  layout.row_bytes = extent.width * layout.texel_bytes();
-  layout.slice_bytes = layout.row_bytes * layout.size[1];
-  layout.texels = allocate_texels(layout.slice_bytes * layout.size[2]);
-  return arrays().add(array);
+  layout.pack_rows();
+  return array;
+}
+
+// The sampler reads whole words, from the first texel of whichever layer a view begins with.
+size_t bytes_of(const Array& array) {
+  const size_t bytes = array.layout.slice_bytes * array.layout.size[2] + sizeof(unsigned) - 1;
+  return (bytes + texture_alignment - 1) / texture_alignment * texture_alignment;
+}
+
+// Gives them one allocation.
+std::vector<cudaArray_t> make_arrays(std::vector<Array> described) {
+  size_t bytes = 0;
+  for (const Array& array : described) bytes += bytes_of(array);
+  char* texels = allocate_texels(bytes);
+  std::vector<cudaArray_t> handles;
+  for (Array& array : described) {
+    array.layout.texels = std::exchange(texels, texels + bytes_of(array));
+    handles.push_back(arrays().add(std::make_shared<Array>(array)));
+  }
+  return handles;
+}
+
+// Each level is half of the one before, and the last that there can be has one texel in each layer.
+std::vector<Array> describe_levels(const cudaChannelFormatDesc& format, cudaExtent extent, unsigned count,
+                                   unsigned flags) {
+  require(extent.width <= max_mipmap_width && extent.height <= max_mipmap_width);
+  const bool is_volume = (flags & (cudaArrayLayered | cudaArrayCubemap)) == 0;
+  const auto half_of = [](size_t size) { return size > 1 ? size / 2 : size; };
+  std::vector<Array> levels;
+  while (true) {
+    levels.push_back(describe_array(format, extent, flags));
+    levels.back().is_level = true;
+    if (levels.size() >= count || std::max({extent.width, extent.height, is_volume ? extent.depth : 0}) == 1)
+      return levels;
+    extent = {half_of(extent.width), half_of(extent.height), is_volume ? half_of(extent.depth) : extent.depth};
+  }
 }
 
 }  // namespace
 
+bool is_normalised(const cudaChannelFormatDesc& format) {
+  return format.f >= cudaChannelFormatKindUnsignedNormalized8X1 &&
+         format.f <= cudaChannelFormatKindSignedNormalized16X4;
+}
+
+bool is_signed(const cudaChannelFormatDesc& format) {
+  return format.f == cudaChannelFormatKindSigned || format.f >= cudaChannelFormatKindSignedNormalized8X1;
+}
+
 image::Layout layout_of(const cudaChannelFormatDesc& format) {
   const int bits = format.x;
-  const bool is_integer = format.f == cudaChannelFormatKindSigned || format.f == cudaChannelFormatKindUnsigned;
+  const int channels = format.z != 0 ? 4 : format.y != 0 ? 2 : 1;
+  // A normalised kind names its own channels.
+  const int rank = (format.f - cudaChannelFormatKindUnsignedNormalized8X1) % 6;
+  const bool is_integer = is_normalised(format) ? bits == 8 << rank / 3 && channels == 1 << rank % 3
+                                                : is_at_most(format.f, cudaChannelFormatKindUnsigned);
   const bool has_type =
       bits == 8 ? is_integer : (bits == 16 || bits == 32) && (is_integer || format.f == cudaChannelFormatKindFloat);
-  const int channels = format.z != 0 ? 4 : format.y != 0 ? 2 : 1;
   const int upper_bits = channels == 4 ? bits : 0;
   require(has_type && format.y == (channels > 1 ? bits : 0) && format.z == upper_bits && format.w == upper_bits,
           cudaErrorInvalidChannelDescriptor);
@@ -51,6 +104,13 @@ image::Layout layout_of(const cudaChannelFormatDesc& format) {
 
 Array find_array(cudaArray_const_t handle) { return *arrays().find(const_cast<cudaArray_t>(handle)); }
 
+std::vector<Array> find_levels(cudaMipmappedArray_const_t handle) {
+  const std::shared_ptr<Mipmap> mipmap = mipmaps().find(const_cast<cudaMipmappedArray_t>(handle));
+  std::vector<Array> levels(mipmap->levels.size());
+  std::transform(mipmap->levels.begin(), mipmap->levels.end(), levels.begin(), find_array);
+  return levels;
+}
+
 void describe_image_limits(cudaDeviceProp& device) {
   device.textureAlignment = device.surfaceAlignment = texture_alignment;
   device.texturePitchAlignment = texture_pitch_alignment;
@@ -58,6 +118,9 @@ void describe_image_limits(cudaDeviceProp& device) {
   device.maxTexture2DLinear[0] = max_plane.width;
   device.maxTexture2DLinear[1] = max_plane.height;
   device.maxTexture2DLinear[2] = max_texture_pitch;
+  device.maxTexture1DMipmap = device.maxTexture2DMipmap[0] = device.maxTexture2DMipmap[1] = max_mipmap_width;
+  device.maxTexture2DGather[0] = device.maxTexture2DGather[1] = max_layered.width;
+  std::fill_n(device.maxTexture3DAlt, 3, max_volume.width);
 
   // Textures and surfaces have the same limits.
   const auto store = [](int* texture, int* surface, std::initializer_list<size_t> limits) {
@@ -74,7 +137,10 @@ void describe_image_limits(cudaDeviceProp& device) {
         {max_layered.width, max_layered.depth / 6 * 6});
 }
 
-void destroy_arrays_of(int device) { arrays().remove_all_of(device); }
+void destroy_arrays_of(int device) {
+  mipmaps().remove_all_of(device);
+  arrays().remove_all_of(device);
+}
 
 }  // namespace lockstep::detail::runtime
 
@@ -84,7 +150,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
                               unsigned flags) {
   return call([&] {
     output(array) = nullptr;
-    *array = make_array(input(format), extent, flags);
+    *array = make_arrays({describe_array(input(format), extent, flags)})[0];
   });
 }
 
@@ -96,8 +162,37 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
 cudaError_t cudaFreeArray(cudaArray_t array) {
   return call([&] {
     if (array == nullptr) return;
-    release_texels(find_array(array).layout.texels);
+    const Array found = find_array(array);
+    if (found.is_level) return;
+    release_texels(found.layout.texels);
     arrays().remove(array);
+  });
+}
+
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* mipmap, const cudaChannelFormatDesc* format,
+                                     cudaExtent extent, unsigned levels, unsigned flags) {
+  return call([&] {
+    output(mipmap) = nullptr;
+    const Mipmap made{make_arrays(describe_levels(input(format), extent, levels, flags))};
+    *mipmap = mipmaps().add(std::make_shared<Mipmap>(made));
+  });
+}
+
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* array, cudaMipmappedArray_const_t mipmap, unsigned level) {
+  return call([&] {
+    const std::shared_ptr<Mipmap> found = mipmaps().find(const_cast<cudaMipmappedArray_t>(mipmap));
+    require(level < found->levels.size());
+    output(array) = found->levels[level];
+  });
+}
+
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap) {
+  return call([&] {
+    if (mipmap == nullptr) return;
+    const std::shared_ptr<Mipmap> found = mipmaps().find(mipmap);
+    release_texels(find_array(found->levels[0]).layout.texels);
+    mipmaps().remove(mipmap);
+    for (cudaArray_t level : found->levels) arrays().remove(level);
   });
 }
 

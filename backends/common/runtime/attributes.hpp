@@ -5,10 +5,19 @@
 
 namespace lockstep::detail::runtime {
 
+// What omp and hip answer alike. A device belongs to no NUMA node in particular.
+inline void describe_sharing(cudaDeviceProp& device) {
+  device.hostRegisterReadOnlySupported = device.ipcEventSupported = 1;
+  device.memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor;
+  device.deviceNumaId = device.hostNumaId = -1;
+}
+
 inline int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
   switch (attribute) {
 #define LOCKSTEP_ATTRIBUTE(name, code, member) \
   case name: return static_cast<int>(properties.member);
+#define LOCKSTEP_FIXED_ATTRIBUTE(name, code, value) \
+  case name: return value;
 #include "../api/attributes.def"
 #undef LOCKSTEP_ATTRIBUTE
   }

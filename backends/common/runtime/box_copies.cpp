@@ -155,3 +155,28 @@ cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size
     copy(linear_copy(to, run_in(from, x, y, bytes), bytes), kind, Timing::synchronous);
   });
 }
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream) {
+  return call([&] {
+    require_direction(kind, true, false);
+    copy(linear_copy(run_in(to, x, y, bytes), from, bytes), kind, Timing::asynchronous, stream);
+  });
+}
+
+cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+  return call([&] {
+    require_direction(kind, false, true);
+    copy(linear_copy(to, run_in(from, x, y, bytes), bytes), kind, Timing::asynchronous, stream);
+  });
+}
+
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
+                                   size_t from_y, size_t bytes, cudaMemcpyKind kind) {
+  return call([&] {
+    require_direction(kind, true, true);
+    copy(linear_copy(run_in(to, to_x, to_y, bytes), run_in(from, from_x, from_y, bytes), bytes), kind,
+         Timing::synchronous);
+  });
+}

@@ -19,6 +19,9 @@ inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValu
   if (!condition) throw Failure{otherwise};
 }
 
+// For a call of another function of the API.
+inline void require_success(cudaError_t status) { require(status == cudaSuccess, status); }
+
 // A program may pass any number for an enumeration, and a compiler assumes that it has not.
 template <class Enumeration>
 bool is_at_most(const Enumeration& value, Enumeration last) {

@@ -7,6 +7,7 @@
 #include "calls.hpp"
 #include "image_memory.hpp"
 #include "locked.hpp"
+#include "pool_sharing.hpp"
 
 namespace lockstep::detail::runtime {
 
@@ -27,7 +28,10 @@ struct Settings {
 
 using SettingsByDevice = std::map<int, Settings>;
 
-void forget_settings(int device) { Locked<SettingsByDevice>()->erase(device); }
+void forget_settings(int device) {
+  Locked<SettingsByDevice>()->erase(device);
+  forget_imports_of(device);
+}
 
 namespace {
 

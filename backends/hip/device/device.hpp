@@ -18,8 +18,8 @@
 #include "launch_bounds.hpp"
 #include "wavefront.hpp"
 
+#include "../../common/device/images.hpp"
 #include "../../common/device/ordered_atomics.hpp"
-#include "../../common/device/sampler.hpp"
 #include "../../common/warp.hpp"
 
 // These come last, so that HIP's headers do not take this for NVIDIA's compiler.

@@ -1,4 +1,6 @@
 // The API for freeing and registering memory, and for asking about it.
+#include "../../common/runtime/derived_calls.hpp"
+#include "../../common/runtime/pool_sharing.hpp"
 #include "allocations.hpp"
 #include "pools.hpp"
 
@@ -53,13 +55,15 @@ void* lockstep::detail::runtime::allocate_for_program(size_t bytes, MemoryKind k
 
 cudaError_t cudaFree(void* pointer) {
   return call([&] {
-    if (pointer != nullptr && !return_to_pool(pointer, nullptr, Timing::synchronous)) release(pointer);
+    if (pointer == nullptr || free_if_imported(pointer, nullptr)) return;
+    if (!return_to_pool(pointer, nullptr, Timing::synchronous)) release(pointer);
   });
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return call([&] {
-    if (pointer != nullptr && !return_to_pool(pointer, stream, Timing::asynchronous)) release(pointer);
+    if (pointer == nullptr || free_if_imported(pointer, stream)) return;
+    if (!return_to_pool(pointer, stream, Timing::asynchronous)) release(pointer);
   });
 }
 
@@ -147,6 +151,14 @@ cudaError_t cudaMemAdvise_v2(const void* pointer, size_t bytes, cudaMemoryAdvise
   return call([&] {
     const bool needs_place = advice != cudaMemAdviseSetReadMostly && advice != cudaMemAdviseUnsetReadMostly;
     return cudaMemAdvise(pointer, bytes, advice, needs_place ? device_at(location) : hipCpuDeviceId);
+  });
+}
+
+cudaError_t cudaMemRangeGetAttribute(void* value, size_t value_bytes, cudaMemRangeAttribute attribute,
+                                     const void* pointer, size_t bytes) {
+  return call([&] {
+    if (describe_location(value, value_bytes, attribute, pointer, bytes)) return;
+    check(hipMemRangeGetAttribute(value, value_bytes, attribute, pointer, bytes));
   });
 }
 

@@ -1,4 +1,5 @@
 // The API for memory pools.
+#include "../../common/runtime/pool_sharing.hpp"
 #include "pools.hpp"
 
 using namespace lockstep::detail::runtime;
@@ -37,6 +38,16 @@ uint64_t& size_of(Pool& pool, cudaMemPoolAttr attribute) {
 
 }  // namespace
 
+cudaMemPool_t lockstep::detail::runtime::pool_of_block(void* pointer) {
+  Locked<Pools> pools;
+  const auto block = pools->used_blocks.find(pointer);
+  require(block != pools->used_blocks.end());
+  for (const auto& [handle, pool] : pools->by_handle) {
+    if (pool == block->second.pool) return handle;
+  }
+  throw Failure{cudaErrorInvalidValue};
+}
+
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return with_pools([&](Pools& pools) {
     output(pointer) = nullptr;
@@ -47,6 +58,7 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
   return with_pools([&](Pools& pools) {
     output(pointer) = nullptr;
+    require_own_pool(pool);
     *pointer = pools.allocate(pool, bytes, stream);
   });
 }
@@ -63,6 +75,7 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   return with_pools([&](Pools& pools) {
     require_device(device);
     require(pools.find(pool)->device == device);
+    require_own_pool(pool);
     pools.currents[device] = pool;
   });
 }
@@ -70,8 +83,9 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
   return with_pools([&](Pools& pools) {
     require(pool != nullptr && input(properties).allocType == cudaMemAllocationTypePinned);
-    require(properties->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported);
+    require_handle_types(*properties);
     *pool = pools.add({device_at(properties->location), properties->maxSize});
+    note_new_pool(*pool, *properties);
   });
 }
 

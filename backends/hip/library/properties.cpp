@@ -63,6 +63,7 @@ void describe_memory(cudaDeviceProp& p, const hipDeviceProp_t& native, int devic
   p.canUseHostPointerForRegisteredMem = attribute_or(hipDeviceAttributeCanUseHostPointerForRegisteredMem, device, 0);
   p.memoryPoolsSupported = 1;
   describe_image_limits(p);
+  describe_sharing(p);
 }
 
 cudaDeviceProp describe(int device) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "../../common/runtime/stream_attributes.hpp"
 #include "rocm.hpp"
 
 namespace lockstep::detail::runtime {
@@ -18,10 +19,12 @@ struct StreamFacts {
   int device;
   bool is_blocking;  // The default stream waits for it.
   bool is_retired = false;
+  std::shared_ptr<StreamAttributes> attributes = nullptr;
 };
 
 struct Streams {
   std::map<cudaStream_t, StreamFacts> made;
+  std::map<int, std::shared_ptr<StreamAttributes>> attributes_of_defaults;  // By device.
   int retired = 0;
 };
 
@@ -35,6 +38,33 @@ int device_of(cudaStream_t stream) {
   Locked<Streams> streams;
   const auto entry = streams->made.find(stream);
   return entry != streams->made.end() ? entry->second.device : device_in_use();
+}
+
+// Inline, so that a program and its shared libraries have one between them.
+inline std::shared_ptr<StreamAttributes>& attributes_of_own_stream(int device) {
+  static thread_local std::map<int, std::shared_ptr<StreamAttributes>> by_device;
+  return by_device[device];
+}
+
+std::shared_ptr<StreamAttributes> attributes_of_stream(cudaStream_t stream) {
+  const int device = device_in_use();
+  if (stream == cudaStreamPerThread) return attributes_in(attributes_of_own_stream(device));
+  Locked<Streams> streams;
+  if (stream == nullptr) return attributes_in(streams->attributes_of_defaults[device]);
+  auto entry = streams->made.find(stream);
+  if (entry == streams->made.end()) {
+    // HIP source may have made it.
+    const hipError_t state = hipStreamQuery(stream);
+    require(succeeds(state) || state == hipErrorNotReady, cudaErrorInvalidResourceHandle);
+    entry = streams->made.emplace(stream, StreamFacts{device, false}).first;
+  }
+  require(!entry->second.is_retired, cudaErrorInvalidResourceHandle);
+  return attributes_in(entry->second.attributes);
+}
+
+int device_of_stream(cudaStream_t stream) {
+  attributes_of_stream(stream);
+  return device_of(stream);
 }
 
 void destroy_retired_streams() {
@@ -144,6 +174,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
   return call([&] {
     output(priority) = 0;
     if (!is_built_in(stream)) check(hipStreamGetPriority(stream, priority));
+    *priority = priority_of(stream, *priority);
   });
 }
 

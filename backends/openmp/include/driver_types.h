@@ -42,7 +42,12 @@ enum cudaMemPoolAttr LOCKSTEP_INT {
   cudaMemPoolAttrUsedMemHigh
 };
 enum cudaMemAllocationType LOCKSTEP_INT { cudaMemAllocationTypeInvalid, cudaMemAllocationTypePinned };
-enum cudaMemAllocationHandleType LOCKSTEP_INT { cudaMemHandleTypeNone, cudaMemHandleTypePosixFileDescriptor };
+enum cudaMemAllocationHandleType LOCKSTEP_INT {
+  cudaMemHandleTypeNone,
+  cudaMemHandleTypePosixFileDescriptor,
+  cudaMemHandleTypeWin32,
+  cudaMemHandleTypeWin32Kmt = 4
+};
 enum cudaMemAccessFlags LOCKSTEP_INT {
   cudaMemAccessFlagsProtNone = 0,
   cudaMemAccessFlagsProtRead = 1,

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "../../common/runtime/derived_calls.hpp"
 #include "allocations.hpp"
 #include "api.hpp"
 #include "lifetime.hpp"
@@ -143,6 +144,7 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise ad
 cudaError_t cudaMemRangeGetAttribute(void* value, size_t value_bytes, cudaMemRangeAttribute attribute,
                                      const void* pointer, size_t bytes) {
   return call([&] {
+    if (describe_location(value, value_bytes, attribute, pointer, bytes)) return;
     require_managed(pointer, bytes);
     const size_t count = value_bytes / sizeof(int);
     require(value != nullptr && value_bytes % sizeof(int) == 0);

@@ -1,4 +1,5 @@
 // The API for freeing and registering memory, and for asking about it.
+#include "../../common/runtime/pool_sharing.hpp"
 #include "allocations.hpp"
 #include "api.hpp"
 #include "managed.hpp"
@@ -36,7 +37,8 @@ void* lockstep::detail::runtime::allocate_for_program(size_t bytes, MemoryKind k
 
 cudaError_t cudaFree(void* pointer) {
   return call([&] {
-    if (pointer != nullptr) release(pointer, {MemoryKind::device, MemoryKind::managed});
+    if (pointer == nullptr || free_if_imported(pointer, nullptr)) return;
+    release(pointer, {MemoryKind::device, MemoryKind::managed});
   });
 }
 

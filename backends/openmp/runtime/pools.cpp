@@ -9,6 +9,7 @@
 #include <array>
 #include <cstring>
 
+#include "../../common/runtime/pool_sharing.hpp"
 #include "api.hpp"
 #include "lifetime.hpp"
 #include "observer.hpp"
@@ -118,6 +119,11 @@ class Pools {
   }
 
   bool has(void* pointer) const { return blocks_.count(pointer) != 0; }
+
+  cudaMemPool_t pool_of(void* pointer) const {
+    require(has(pointer) && !blocks_.at(pointer).is_idle);
+    return handle_of(blocks_.at(pointer).pool->home.pool);
+  }
 
   void adopt(const Allocation& block) { add(pools_[foreign_pool], block.begin, block.bytes, block.home.device); }
 
@@ -316,6 +322,10 @@ bool return_to_pool(void* pointer) {
   });
 }
 
+cudaMemPool_t pool_of_block(void* pointer) {
+  return with_pools([&](Pools& pools) { return pools.pool_of(pointer); });
+}
+
 void trim_pools() {
   if (idle_blocks.load(std::memory_order_relaxed) != 0) with_pools([](Pools& pools) { pools.trim_all(false); });
 }
@@ -333,13 +343,16 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
 }
 
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
-  return call([&] { allocate_in_order(pointer, bytes, pool, stream); });
+  return call([&] {
+    require_own_pool(pool);
+    allocate_in_order(pointer, bytes, pool, stream);
+  });
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return call([&] {
     const std::shared_ptr<Stream> found = find_stream(stream);
-    if (pointer == nullptr) return;
+    if (pointer == nullptr || free_if_imported(pointer, stream)) return;
     const Point unused_from = scheduler().submit(found, task_for_free(pointer));
     with_pools([&](Pools& pools) {
       if (!pools.has(pointer)) {
@@ -372,6 +385,7 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   return call_with_pools([&](Pools& pools) {
     require_device(device);
     require(pools.find(pool).home.device == device);
+    require_own_pool(pool);
     pools.current[device] = pool;
   });
 }
@@ -380,8 +394,9 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
   return call_with_pools([&](Pools& pools) {
     require(pool != nullptr && input(properties).allocType == cudaMemAllocationTypePinned);
     require_the_device(properties->location);
-    require(properties->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported);
+    require_handle_types(*properties);
     *pool = pools.create(properties->location.id, properties->maxSize);
+    note_new_pool(*pool, *properties);
   });
 }
 

@@ -50,6 +50,7 @@ cudaDeviceProp describe_device() {
   device.totalConstMem = 65536;
   device.memPitch = INT_MAX;
   describe_image_limits(device);
+  describe_sharing(device);
   device.l2CacheSize = static_cast<int>(std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L}));
   device.globalL1CacheSupported = device.localL1CacheSupported = 1;
 

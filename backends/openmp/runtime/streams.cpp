@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "../../common/runtime/handles.hpp"
+#include "../../common/runtime/stream_attributes.hpp"
 #include "api.hpp"
 #include "lifetime.hpp"
 #include "printing.hpp"
@@ -54,6 +55,12 @@ void wait_in_stream(const std::shared_ptr<Stream>& stream, Point point) {
   scheduler().submit(stream, std::move(wait));
 }
 
+std::shared_ptr<StreamAttributes> attributes_of_stream(cudaStream_t stream) {
+  return attributes_in(find_stream(stream)->attributes);
+}
+
+int device_of_stream(cudaStream_t stream) { return find_stream(stream)->device; }
+
 void destroy_streams_of(int device) { streams().remove_all_of(device); }
 
 }  // namespace lockstep::detail::runtime
@@ -90,7 +97,7 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return call([&] { output(priority) = find_stream(stream)->priority; });
+  return call([&] { output(priority) = priority_of(stream, find_stream(stream)->priority); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {

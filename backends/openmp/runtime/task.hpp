@@ -17,6 +17,7 @@ namespace lockstep::detail::runtime {
 using Clock = std::chrono::steady_clock;
 
 struct Stream;
+struct StreamAttributes;
 
 // A place in a stream: reached once its first `position` tasks have finished.
 struct Point {
@@ -74,6 +75,7 @@ struct Stream : std::enable_shared_from_this<Stream> {
   const int device;
   const unsigned flags;
   const int priority;
+  std::shared_ptr<StreamAttributes> attributes;  // Made when they are first used.
   std::deque<std::unique_ptr<Task>> tasks;
   size_t queued_bytes = 0;
   uint64_t submitted = 0;
