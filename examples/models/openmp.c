@@ -42,6 +42,8 @@ int main(int argc, char** argv) {
     on_host = omp_is_initial_device();
     number = omp_get_device_num();
   }
+  // A program with no code for the GPU would still map its data there.
+  if (on_host) omp_set_default_device(omp_get_initial_device());
   char name[64];
   snprintf(name, sizeof name, "offload device %d of %d", number, omp_get_num_devices());
   report_device("OpenMP", on_host ? "the host" : name, on_host, gpu_is_wanted);

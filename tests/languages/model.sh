@@ -29,6 +29,8 @@ case $model in
     if [[ $backend == cuda ]] && gcc -print-prog-name=accel/nvptx-none/mkoffload | grep -q ^/; then
       offload=(-no-pie -foffload=nvptx-none -foffload-options=-march=sm_80)
       shares=true
+    else
+      export ACC_DEVICE_TYPE=host
     fi
     compile gcc "${warnings[@]}" "-f$model" "${offload[@]}" "$stem.c" -lm
     ;;
