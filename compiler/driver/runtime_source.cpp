@@ -43,10 +43,10 @@ std::string as_file(const std::string& name, const std::string& text) {
   return from_first_line_of(name) + text.substr(starts_with(text, "\xef\xbb\xbf") ? 3 : 0) + "\n\n";
 }
 
-size_t count_errors(const CompilerOutcome& outcome) {
-  size_t count = 0;
-  for (size_t at = 0; (at = outcome.messages.find("error: ", at)) != std::string::npos; ++at) ++count;
-  return count;
+bool has_first_error_of(const CompilerOutcome& outcome, const CompilerOutcome& other) {
+  const size_t error = std::min(other.messages.find("error: "), other.messages.size());
+  return outcome.messages.find(other.messages.substr(error, other.messages.find('\n', error) - error)) !=
+         std::string::npos;
 }
 
 // The files of one attempt at a compilation.
@@ -117,10 +117,8 @@ class RuntimeSource {
     std::string prelude;
     if (stands_apart) {
       for (const std::string& name : names_of_c_library()) in_own_headers[name] = "__host_" + name;
-      in_own_headers["std"] = "";
+      in_own_headers.insert({{"std", ""}, {"M_PI", "3.14159265358979323846"}, {"M_E", "2.71828182845904523536"}});
       prelude = "namespace __program_std { using namespace ::std; }\n#define std __program_std\n";
-      for (const std::string& name : split("E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI SQRT2 SQRT1_2", " "))
-        prelude += "#undef M_" + name + '\n';
     }
     for (const std::string& flag : macros) {
       const size_t equals = flag.find('=');
@@ -185,7 +183,8 @@ Words compile_either_way(const Toolchain& toolchain, const RuntimeOptions& optio
   if (first.status == 0) return among.results(options.form, first);
   const RuntimeSource apart(toolchain, options, source, true);
   const CompilerOutcome second = apart.compile();
-  if (second.status != 0) pass_on(toolchain, count_errors(second) < count_errors(first) ? second : first);
+  // If the names were not the cause, hiding them may only have added errors.
+  if (second.status != 0) pass_on(toolchain, has_first_error_of(second, first) ? first : second);
   return apart.results(options.form, second);
 }
 
