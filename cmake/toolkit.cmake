@@ -83,6 +83,11 @@ function(lockstep_write_toolkit top backends generated)
       file(CREATE_LINK ../../cccl/${part} "${top}/include/${part}" SYMBOLIC)
     endif()
   endforeach()
+  # Where CUDA 13 keeps them.
+  file(REMOVE "${top}/include/cccl")
+  if(LOCKSTEP_HAS_CCCL_FOLDER)
+    file(CREATE_LINK ../../cccl "${top}/include/cccl" SYMBOLIC)
+  endif()
 
   set(libraries lockstep_harness lockstep lockstep_core)
   list(TRANSFORM libraries REPLACE "(.+)" "../../../lib\\1.a")
