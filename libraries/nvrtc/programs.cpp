@@ -41,7 +41,7 @@ Texts texts_of(const char* const* texts, int count, nvrtcResult if_null) {
 std::string_view result_of(const _nvrtcProgram& program, Result kind) {
   const auto whole = [](const std::string& text) { return std::string_view(text.c_str(), text.size() + 1); };
   if (kind == Result::log) return whole(program.log);
-  if (kind == Result::ptx) return program.form != "lto" ? whole(program.image) : std::string_view("", 1);
+  if (kind == Result::ptx) return program.form != "lto" ? whole(program.image) : std::string_view("\0", 1);
   const bool is_made =
       (kind == Result::cubin && program.form == "cubin") || (kind == Result::lto && program.form == "lto");
   return is_made ? whole(program.image) : "";
@@ -92,7 +92,7 @@ void compile(nvrtcProgram handle, int count, const char* const* options) {
   program.is_compiled = false;
   program.image = program.form = program.log = "";
   ask_whether_to_go_on(program);
-  runtime::Reply reply{};
+  runtime::Reply reply{Outcome::failed, {}};
   try {
     reply = runtime::ask_compiler(requests::Request::compile, source, program.log);
   } catch (const runtime::Failure& failure) {

@@ -42,12 +42,12 @@ struct Module::Loaded {
   Loaded& operator=(const Loaded&) = delete;
 
   ~Loaded() {
-    for (int device = 0; device < device_count() && !variables.empty(); ++device) {
-      query([&] {
+    query([&] {
+      for (int device = 0; device < device_count() && !variables.empty(); ++device) {
         const OnDevice on_device(device);
         for (const void* variable : variables) remove_allocation(address_of_variable(variable));
-      });
-    }
+      }
+    });
     __hipUnregisterFatBinary(handle);
     for (void* memory : managed) {
       remove_allocation(memory);
