@@ -1,5 +1,8 @@
+include(../common/graphs/sources.cmake)
+
 # One shared library, so that a program and all its libraries have the same streams and memory.
 add_library(lockstep_runtime SHARED
+  ${LOCKSTEP_GRAPH_SOURCES}
   ../common/runtime/arrays.cpp
   ../common/runtime/batches.cpp
   ../common/runtime/box_copies.cpp
@@ -32,6 +35,7 @@ add_library(lockstep_runtime SHARED
   runtime/events.cpp
   runtime/files.cpp
   runtime/gate.cpp
+  runtime/graphs.cpp
   runtime/host_pointers.cpp
   runtime/image_memory.cpp
   runtime/instruction_set.cpp

@@ -33,7 +33,6 @@ const std::vector<Feature>& features() {
       {"cuSPARSELt", {"cusparseLt"}, {"cusparseLt"}, {}},
       {"cuDNN", {"cudnn"}, {"cudnn"}, {}},
       {"NPP", {"npp"}, {"npp"}, {}},
-      {"the graph API", {}, {}, {"cudaGraph", "cudaStreamBeginCapture", "cudaStreamEndCapture", "cudaStreamCapture"}},
       {"the driver API",
        {},
        {},

@@ -1,5 +1,6 @@
 #include <lockstep/detail/scratch.hpp>
 
+#include <algorithm>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -14,6 +15,17 @@ namespace lockstep::detail {
 namespace {
 
 constexpr std::size_t page_bytes = 4096;
+
+// The pool allocates and asks about its events, which another stream's capture forbids unless the thread says so.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { ignore(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { ignore(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
 
 }  // namespace
 
@@ -106,9 +118,13 @@ class Scratch::Pool {
 };
 
 Scratch::Scratch(const Call& call, std::size_t bytes) : call_(call) {
-  if (backend::is_captured(call.stream)) {
-    refuse(call, "this call borrows work space, so it cannot be captured in a CUDA graph; make it outside the capture");
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(call.stream, &status), call.name, call.place);
+  if (status != cudaStreamCaptureStatusNone) {
+    check(cudaMallocAsync(&data_, std::max<std::size_t>(bytes, 1), call.stream), call.name, call.place);
+    return;
   }
+  const RelaxedCapture relaxed;
   int device = 0;
   check(cudaGetDevice(&device), call.name, call.place);
   slot_ = Pool::instance().take(call, device, bytes);
@@ -121,10 +137,13 @@ Scratch::Scratch(const Call& call, std::size_t bytes) : call_(call) {
     throw;
   }
   data_ = slot_->memory;
-  result_ = slot_->mapped_page;
 }
 
 Scratch::~Scratch() {
+  if (slot_ == nullptr) {
+    ignore(cudaFreeAsync(data_, call_.stream));
+    return;
+  }
   slot_->stream = call_.stream;
   slot_->thread = std::this_thread::get_id();
   slot_->pending = !waited_;
@@ -136,7 +155,15 @@ Scratch::~Scratch() {
   Pool::instance().give_back(slot_);
 }
 
+void* Scratch::place_of_result() const {
+  if (slot_ == nullptr) {
+    refuse(call_, "this call waits for its result, which a graph cannot; give it a destination in device memory");
+  }
+  return slot_->mapped_page;
+}
+
 const void* Scratch::wait() {
+  const RelaxedCapture relaxed;
   check(cudaStreamSynchronize(call_.stream), call_.name, call_.place);
   waited_ = true;
   return slot_->page;

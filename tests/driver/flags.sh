@@ -103,7 +103,6 @@ if [[ $style != host ]]; then
   refuses use.cu Thrust '#include <thrust/device_vector.h>' --rocm-compiler
   refuses use.cu 'libcu\+\+' '#include <cuda/atomic>' --rocm-compiler
 fi
-refuses use.cu "the graph API" 'cudaGraph_t graph; void f() { cudaGraphCreate(&graph, 0); }'
 refuses use.cpp "the driver API" 'void f() { cuInit(0); }'
 refuses use.cu "dynamic parallelism" '__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }'
 if [[ $style != host ]]; then

@@ -1,7 +1,13 @@
 // The wrappers of the CUDA runtime, whether NVIDIA's or the CPU's.
+#include "backend.hpp"
 #include "wrappers.hpp"
 
 namespace lockstep::detail::record {
+
+bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  return cudaStreamIsCapturing(stream, &status) == cudaSuccess && status != cudaStreamCaptureStatusNone;
+}
 
 LOCKSTEP_WRAP_ALLOCATION(cudaMalloc, Side::device)
 LOCKSTEP_WRAP_ALLOCATION(cudaMallocHost, Side::host)
@@ -18,6 +24,7 @@ LOCKSTEP_WRAP_RELEASE(cudaFreeHost)
 LOCKSTEP_WRAP_RELEASE(cudaHostUnregister)
 LOCKSTEP_WRAP_ORDERED_RELEASE(cudaFreeAsync)
 LOCKSTEP_WRAP_RESET(cudaDeviceReset)
+LOCKSTEP_WRAP_GRAPH_LAUNCH(cudaGraphLaunch)
 LOCKSTEP_WRAP_LAUNCH(cudaLaunchKernel, std::size_t, legacy)
 LOCKSTEP_WRAP_LAUNCH(cudaLaunchCooperativeKernel, std::size_t, legacy)
 

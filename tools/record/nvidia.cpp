@@ -34,15 +34,11 @@ std::optional<KernelDescription> describe_kernel([[maybe_unused]] const void* ke
 #endif
 }
 
-bool is_capturing(cudaStream_t stream) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  return cudaStreamIsCapturing(stream, &status) == cudaSuccess && status != cudaStreamCaptureStatusNone;
-}
-
 LOCKSTEP_WRAP_CONFIGURATION(__cudaPushCallConfiguration)
 LOCKSTEP_WRAP_ORDERED_ALLOCATION(cudaMallocAsync_ptsz, per_thread)
 LOCKSTEP_WRAP_POOL_ALLOCATION(cudaMallocFromPoolAsync_ptsz, per_thread)
 LOCKSTEP_WRAP_ORDERED_RELEASE(cudaFreeAsync_ptsz)
+LOCKSTEP_WRAP_GRAPH_LAUNCH(cudaGraphLaunch_ptsz)
 LOCKSTEP_WRAP_LAUNCH(cudaLaunchKernel_ptsz, std::size_t, per_thread)
 LOCKSTEP_WRAP_LAUNCH(cudaLaunchCooperativeKernel_ptsz, std::size_t, per_thread)
 

@@ -11,6 +11,4 @@ std::optional<KernelDescription> describe_kernel(const void* kernel) {
       found->name, found->parameter_types, {found->parameter_sizes, found->parameter_sizes + found->parameter_count}};
 }
 
-bool is_capturing(cudaStream_t /*stream*/) { return false; }
-
 }  // namespace lockstep::detail::record

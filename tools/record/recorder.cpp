@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "backend.hpp"
+#include "backends/common/runtime/on_device.hpp"
 #include "journal.hpp"
 #include "settings.hpp"
 
@@ -57,36 +58,12 @@ int current_device() {
   return cudaGetDevice(&device) == cudaSuccess ? device : 0;
 }
 
-bool is_left_out(cudaStream_t stream) {
-  if (!is_capturing(stream)) return false;
-  if (!std::exchange(recorder->has_met_graph, true)) {
-    std::fputs("lockstep: launches and allocations in graphs are not recorded.\n", stderr);
-  }
-  return true;
-}
-
 const Signature* signature_of(const void* kernel) {
   if (const auto known = recorder->signatures.find(kernel); known != recorder->signatures.end()) return &known->second;
   const std::optional<KernelDescription> found = describe_kernel(kernel);
   if (!found) return nullptr;
   return &(recorder->signatures[kernel] = read_signature(found->declaration, found->types, found->parameter_sizes));
 }
-
-// Makes a device current for a while, unless it is negative.
-class OnDevice {
- public:
-  explicit OnDevice(int device) : changes_(device >= 0 && device != previous_) {
-    if (changes_) cudaSetDevice(device);
-  }
-  OnDevice(const OnDevice&) = delete;
-  ~OnDevice() {
-    if (changes_) cudaSetDevice(previous_);
-  }
-
- private:
-  const int previous_ = current_device();
-  const bool changes_;
-};
 
 class Event {
  public:
@@ -180,7 +157,7 @@ Status allocate(const void* caller, const Call& call, const std::function<Alloca
   if (passes_through()) return call();
   const Inside inside;
   const Status status = call();
-  if (status != 0 || (stream != nullptr && is_left_out(stream))) return status;
+  if (status != 0 || (stream != nullptr && is_capturing(stream))) return status;
   Allocation allocation = made();
   if (allocation.start == nullptr || allocation.bytes() == 0) return status;
   if (fill == Fill::zeros && allocation.is_on_host) {
@@ -226,7 +203,7 @@ Status launch(const Launch& request, const Call& call) {
 
   std::optional<Status> status;
   or_abandon([&] {
-    const Signature* signature = is_left_out(request.stream) ? nullptr : signature_of(request.kernel);
+    const Signature* signature = is_capturing(request.stream) ? nullptr : signature_of(request.kernel);
     // The library splits its work differently on each backend, and gives the same bits.
     if (signature == nullptr || signature->name.rfind("lockstep::", 0) == 0) return;
     if (request.arguments == nullptr && !signature->parameters.empty()) return;
@@ -255,10 +232,19 @@ struct PendingCall {
   std::chrono::steady_clock::time_point began;
 };
 
+Status launch_graph(const Call& call) {
+  if (passes_through()) return call();
+  if (const Inside inside; !std::exchange(recorder->has_met_graph, true)) {
+    std::fputs("lockstep: launches and allocations in graphs are not recorded.\n", stderr);
+  }
+  const Unrecorded unrecorded;
+  return call();
+}
+
 std::shared_ptr<PendingCall> begin_call(const LibraryWork& work) {
   const Inside inside;
-  if (work.stream != nullptr && is_left_out(work.stream)) return nullptr;
-  const OnDevice on_device(work.device);
+  if (work.stream != nullptr && is_capturing(work.stream)) return nullptr;
+  const runtime::OnDevice on_device(work.device >= 0 ? work.device : current_device());
   auto call = std::make_shared<PendingCall>();
   call->stream = work.stream;
   tool::RecordedLaunch& recorded = call->recorded;
@@ -280,7 +266,7 @@ std::shared_ptr<PendingCall> begin_call(const LibraryWork& work) {
 
 void finish_call(PendingCall& call) {
   tool::RecordedLaunch& recorded = call.recorded;
-  const OnDevice on_device(static_cast<int>(recorded.device));
+  const runtime::OnDevice on_device(static_cast<int>(recorded.device));
   const cudaError_t error = call.stream != nullptr ? cudaStreamSynchronize(call.stream) : cudaDeviceSynchronize();
   recorded.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - call.began).count();
   if (passes_through()) return;

@@ -43,6 +43,7 @@ struct Launch {
 };
 
 Status launch(const Launch& request, const Call& call);
+Status launch_graph(const Call& call);
 
 // Whether this thread's calls go unrecorded.
 bool passes_through();

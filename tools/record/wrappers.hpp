@@ -109,6 +109,11 @@ inline cudaStream_t per_thread(cudaStream_t stream) { return stream != nullptr ?
 #define LOCKSTEP_WRAP_RESET(name) \
   LOCKSTEP_WRAP(name, void) { return reset_device(__real_##name); }
 
+#define LOCKSTEP_WRAP_GRAPH_LAUNCH(name)                               \
+  LOCKSTEP_WRAP(name, void* graph, cudaStream_t stream) {              \
+    return launch_graph([&] { return __real_##name(graph, stream); }); \
+  }
+
 #define LOCKSTEP_WRAP_CONFIGURATION(name)                                                                \
   LOCKSTEP_WRAP(name, Extent grid, Extent block, std::size_t shared_bytes, cudaStream_t stream) {        \
     return configure(LOCKSTEP_CALLER, [&] { return __real_##name(grid, block, shared_bytes, stream); }); \

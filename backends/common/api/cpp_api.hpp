@@ -29,6 +29,7 @@ cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** argum
 }
 
 #include "block_sizes.hpp"
+#include "graph_edge_forms.hpp"
 #include "peer_boxes.hpp"
 
 template <class Kernel>
@@ -44,3 +45,5 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, 
 // Their calls follow the choice above.
 #include "batches.hpp"
 #include "extended_launch.hpp"
+
+#include "graph_overloads.hpp"

@@ -99,6 +99,18 @@ cudaError_t cudaLaunchCooperativeKernel_ptsz(Kernel* kernel, dim3 grid, dim3 blo
                                      lockstep::detail::own_stream(stream));
 }
 
+inline cudaError_t cudaStreamGetCaptureInfo_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                                 unsigned long long* id, cudaGraph_t* graph,
+                                                 const cudaGraphNode_t** last, const cudaGraphEdgeData** edges,
+                                                 size_t* count) {
+  return cudaStreamGetCaptureInfo_v3(lockstep::detail::own_stream(stream), status, id, graph, last, edges, count);
+}
+inline cudaError_t cudaStreamUpdateCaptureDependencies_ptsz(cudaStream_t stream, cudaGraphNode_t* last,
+                                                            const cudaGraphEdgeData* edges, size_t count,
+                                                            unsigned flags = 0) {
+  return cudaStreamUpdateCaptureDependencies_v2(lockstep::detail::own_stream(stream), last, edges, count, flags);
+}
+
 #include <lockstep/per_thread/names.hpp>
 
 #define cudaStreamAttachMemAsync cudaStreamAttachMemAsync_ptsz

@@ -51,30 +51,17 @@ void require_direction(cudaMemcpyKind kind, bool to_array, bool from_array) {
   require(!(to_array && to_host) && !(from_array && from_host), cudaErrorInvalidMemcpyDirection);
 }
 
-void copy_box(Corner to, Corner from, cudaExtent extent, cudaMemcpyKind kind, Timing timing, cudaStream_t stream) {
-  copy({to.pointer, to.pitch, from.pointer, from.pitch, extent.width, extent.height, extent.depth, to.slice_pitch,
-        from.slice_pitch},
-       kind, timing, stream);
+Copy rows_between(Corner to, Corner from, cudaExtent extent) {
+  return {to.pointer,    to.pitch,     from.pointer,   from.pitch,      extent.width,
+          extent.height, extent.depth, to.slice_pitch, from.slice_pitch};
 }
 
-// An array's positions count texels, and so does the extent if either end is an array.
-void copy_3d(const cudaMemcpy3DParms& box, Timing timing, cudaStream_t stream) {
-  const bool to_array = box.dstArray != nullptr;
-  const bool from_array = box.srcArray != nullptr;
-  require(to_array != (box.dstPtr.ptr != nullptr) && from_array != (box.srcPtr.ptr != nullptr));
-  require_direction(box.kind, to_array, from_array);
-  const size_t to_unit = to_array ? find_array(box.dstArray).layout.texel_bytes() : 1;
-  const size_t from_unit = from_array ? find_array(box.srcArray).layout.texel_bytes() : 1;
-  require(!to_array || !from_array || to_unit == from_unit);
+void copy_box(Corner to, Corner from, cudaExtent extent, cudaMemcpyKind kind, Timing timing, cudaStream_t stream) {
+  copy(rows_between(to, from, extent), kind, timing, stream);
+}
 
-  const size_t unit = std::max(to_unit, from_unit);
-  const cudaExtent extent{multiply_add(box.extent.width, unit, 0), box.extent.height, box.extent.depth};
-  const auto corner = [&](cudaArray_t array, const cudaPitchedPtr& memory, cudaPos position) {
-    if (array == nullptr) return corner_in(memory, position, extent);
-    return corner_in(array, {multiply_add(position.x, unit, 0), position.y, position.z}, extent);
-  };
-  const Corner to = corner(box.dstArray, box.dstPtr, box.dstPos);
-  copy_box(to, corner(box.srcArray, box.srcPtr, box.srcPos), extent, box.kind, timing, stream);
+void copy_3d(const cudaMemcpy3DParms& box, Timing timing, cudaStream_t stream) {
+  copy(rows_of(box), box.kind, timing, stream);
 }
 
 void copy_to_array(cudaArray_t to, cudaPos position, const void* from, size_t pitch, cudaExtent extent,
@@ -98,6 +85,26 @@ void* run_in(cudaArray_const_t array, size_t x, size_t y, size_t bytes) {
 }
 
 }  // namespace
+
+// An array's positions count texels, and so does the extent if either end is an array.
+Copy runtime::rows_of(const cudaMemcpy3DParms& box) {
+  const bool to_array = box.dstArray != nullptr;
+  const bool from_array = box.srcArray != nullptr;
+  require(to_array != (box.dstPtr.ptr != nullptr) && from_array != (box.srcPtr.ptr != nullptr));
+  require_direction(box.kind, to_array, from_array);
+  const size_t to_unit = to_array ? find_array(box.dstArray).layout.texel_bytes() : 1;
+  const size_t from_unit = from_array ? find_array(box.srcArray).layout.texel_bytes() : 1;
+  require(!to_array || !from_array || to_unit == from_unit);
+
+  const size_t unit = std::max(to_unit, from_unit);
+  const cudaExtent extent{multiply_add(box.extent.width, unit, 0), box.extent.height, box.extent.depth};
+  const auto corner = [&](cudaArray_t array, const cudaPitchedPtr& memory, cudaPos position) {
+    if (array == nullptr) return corner_in(memory, position, extent);
+    return corner_in(array, {multiply_add(position.x, unit, 0), position.y, position.z}, extent);
+  };
+  const Corner to = corner(box.dstArray, box.dstPtr, box.dstPos);
+  return rows_between(to, corner(box.srcArray, box.srcPtr, box.srcPos), extent);
+}
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
   return call([&] { copy_3d(input(parameters), Timing::synchronous, nullptr); });

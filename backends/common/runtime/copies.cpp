@@ -61,9 +61,9 @@ cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int value, size_t wid
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-  return call([&] { set(to, value, extent, Timing::synchronous, nullptr); });
+  return call([&] { set(to, {static_cast<unsigned>(value)}, extent, Timing::synchronous, nullptr); });
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
-  return call([&] { set(to, value, extent, Timing::asynchronous, stream); });
+  return call([&] { set(to, {static_cast<unsigned>(value)}, extent, Timing::asynchronous, stream); });
 }

@@ -1,6 +1,7 @@
 // The API for allocating memory.
 #include "memory.hpp"
 
+#include "../graphs/capture.hpp"
 #include "calls.hpp"
 
 using namespace lockstep::detail::runtime;
@@ -11,6 +12,7 @@ constexpr size_t pitch_alignment = 512;
 
 void allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0) {
   output(pointer) = nullptr;
+  require_relaxed_captures();
   if (bytes != 0) *pointer = allocate_for_program(bytes, kind, flags);
 }
 

@@ -16,19 +16,25 @@ char* bytes_of(const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind k
 
 cudaError_t copy_to(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
                     Timing timing, cudaStream_t stream) {
-  return call([&] {
-    copy(linear_copy(bytes_of(symbol, bytes, offset, kind, cudaMemcpyHostToDevice), from, bytes), kind, timing, stream);
-  });
+  return call([&] { copy(rows_to_symbol(symbol, from, bytes, offset, kind), kind, timing, stream); });
 }
 
 cudaError_t copy_from(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, Timing timing,
                       cudaStream_t stream) {
-  return call([&] {
-    copy(linear_copy(to, bytes_of(symbol, bytes, offset, kind, cudaMemcpyDeviceToHost), bytes), kind, timing, stream);
-  });
+  return call([&] { copy(rows_from_symbol(to, symbol, bytes, offset, kind), kind, timing, stream); });
 }
 
 }  // namespace
+
+Copy lockstep::detail::runtime::rows_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset,
+                                               cudaMemcpyKind kind) {
+  return linear_copy(bytes_of(symbol, bytes, offset, kind, cudaMemcpyHostToDevice), from, bytes);
+}
+
+Copy lockstep::detail::runtime::rows_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                                                 cudaMemcpyKind kind) {
+  return linear_copy(to, bytes_of(symbol, bytes, offset, kind, cudaMemcpyDeviceToHost), bytes);
+}
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
   return copy_to(symbol, from, bytes, offset, kind, Timing::synchronous, nullptr);

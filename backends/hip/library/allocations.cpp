@@ -113,7 +113,7 @@ char* allocate_texels(size_t bytes) {
 
 void release_texels(char* texels) {
   remove_allocation(texels);
-  check(hipFree(texels));
+  check(after_all_work(hipFree, texels));
 }
 
 void* publish(const void* description, size_t bytes) {
@@ -127,6 +127,6 @@ void* publish(const void* description, size_t bytes) {
 // Withdrawing is hipFree, which waits itself.
 void wait_for_device(int /*device*/) {}
 
-void withdraw(void* published) { succeeds(hipFree(published)); }
+void withdraw(void* published) { succeeds(after_all_work(hipFree, published)); }
 
 }  // namespace lockstep::detail::runtime

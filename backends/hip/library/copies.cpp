@@ -1,7 +1,7 @@
 // Copying and setting memory. ROCm takes more on trust than CUDA, so each range is checked here first.
 #include "../../common/runtime/copies.hpp"
 
-#include <memory>
+#include <cstring>
 
 #include "allocations.hpp"
 
@@ -22,12 +22,9 @@ std::optional<Allocation> check_side(const void* pointer, size_t pitch, size_t s
 void put_after(int waiting, int awaited) {
   if (waiting == awaited) return;
   const OnDevice on_awaited(awaited);
-  hipEvent_t event = nullptr;
-  check(hipEventCreateWithFlags(&event, hipEventDisableTiming));
-  const std::unique_ptr<ihipEvent_t, decltype(&hipEventDestroy)> owner(event, &hipEventDestroy);
-  check(hipEventRecord(event, nullptr));
+  const OwnEvent event = recorded_in(nullptr);
   const OnDevice on_waiting(waiting);
-  check(hipStreamWaitEvent(nullptr, event, 0));
+  submit(hipStreamWaitEvent, nullptr, event.get(), 0U);
 }
 
 // A call without a stream takes its turn on the device in use, and on each whose memory it touches. It runs on one of
@@ -37,40 +34,65 @@ void take_turn(const std::optional<Allocation>& to, const std::optional<Allocati
   const int current = device_in_use();
   const int target = to && to->kind == MemoryKind::device ? to->device : current;
   const int runner = from && from->kind == MemoryKind::device ? from->device : target;
-  if (timing == Timing::asynchronous || (target == current && runner == current)) return work();
+  if (timing != Timing::synchronous || (target == current && runner == current)) return work();
   for (const int other : {current, target}) put_after(runner, other);
   const OnDevice on_runner(runner);
   work();
   for (const int other : {current, target}) put_after(other, runner);
 }
 
+// A call that waits would otherwise do so inside `submit`.
+bool waits_first(Timing timing) {
+  if (timing == Timing::synchronous && forgets_commands) wait_for_stream(nullptr);
+  return timing == Timing::synchronous;
+}
+
 void copy_slice(const Copy& rows, char* to, const char* from, cudaMemcpyKind kind, Timing timing, cudaStream_t stream) {
-  const bool waits = timing == Timing::synchronous;
-  if (rows.height == 1 || (rows.to_pitch == rows.width && rows.from_pitch == rows.width)) {
+  const bool waits = waits_first(timing);
+  if (kind == cudaMemcpyHostToHost) {
+    wait_for_stream(stream);
+    for (size_t y = 0; y < rows.height; ++y)
+      std::memmove(to + y * rows.to_pitch, from + y * rows.from_pitch, rows.width);
+  } else if (rows.height == 1 || (rows.to_pitch == rows.width && rows.from_pitch == rows.width)) {
     const size_t bytes = rows.width * rows.height;
-    check(waits ? hipMemcpy(to, from, bytes, kind) : hipMemcpyAsync(to, from, bytes, kind, stream));
+    waits ? submit(hipMemcpy, to, from, bytes, kind) : submit(hipMemcpyAsync, to, from, bytes, kind, stream);
   } else if (waits) {
-    check(hipMemcpy2D(to, rows.to_pitch, from, rows.from_pitch, rows.width, rows.height, kind));
+    submit(hipMemcpy2D, to, rows.to_pitch, from, rows.from_pitch, rows.width, rows.height, kind);
   } else {
-    check(hipMemcpy2DAsync(to, rows.to_pitch, from, rows.from_pitch, rows.width, rows.height, kind, stream));
+    submit(hipMemcpy2DAsync, to, rows.to_pitch, from, rows.from_pitch, rows.width, rows.height, kind, stream);
   }
 }
 
-void set_slice(char* to, size_t pitch, int value, cudaExtent extent, Timing timing, cudaStream_t stream) {
-  const bool waits = timing == Timing::synchronous;
-  if (extent.height == 1 || pitch == extent.width) {
+// ROCm sets wider elements only in one row.
+void set_elements(char* to, size_t pitch, Pattern pattern, cudaExtent extent, cudaStream_t stream) {
+  if (pitch == extent.width) extent = {extent.width * extent.height, 1, 1};
+  for (size_t y = 0; y < extent.height; ++y) {
+    pattern.bytes == 2
+        ? submit(hipMemsetD16Async, to + y * pitch, static_cast<uint16_t>(pattern.value), extent.width / 2, stream)
+        : submit(hipMemsetD32Async, to + y * pitch, static_cast<int>(pattern.value), extent.width / 4, stream);
+  }
+}
+
+void set_slice(char* to, size_t pitch, Pattern pattern, cudaExtent extent, Timing timing, cudaStream_t stream) {
+  const bool waits = waits_first(timing);
+  const int value = static_cast<int>(pattern.value & 0xff);
+  if (pattern.bytes != 1) {
+    set_elements(to, pitch, pattern, extent, stream);
+    if (waits) wait_for_stream(stream);
+  } else if (extent.height == 1 || pitch == extent.width) {
     const size_t bytes = extent.width * extent.height;
-    check(waits ? hipMemset(to, value, bytes) : hipMemsetAsync(to, value, bytes, stream));
+    waits ? submit(hipMemset, to, value, bytes) : submit(hipMemsetAsync, to, value, bytes, stream);
   } else if (waits) {
-    check(hipMemset2D(to, pitch, value, extent.width, extent.height));
+    submit(hipMemset2D, to, pitch, value, extent.width, extent.height);
   } else {
-    check(hipMemset2DAsync(to, pitch, value, extent.width, extent.height, stream));
+    submit(hipMemset2DAsync, to, pitch, value, extent.width, extent.height, stream);
   }
 }
 
 }  // namespace
 
-void set(const cudaPitchedPtr& to, int value, cudaExtent extent, Timing timing, cudaStream_t stream) {
+void set(const cudaPitchedPtr& to, Pattern pattern, cudaExtent extent, Timing timing, cudaStream_t stream) {
+  if (is_captured(stream)) return capture_set(stream, to, pattern, extent);
   if (is_empty(extent)) return;
   require(to.pitch >= extent.width && (extent.depth == 1 || to.ysize >= extent.height));
   const size_t slice_pitch = extent.depth == 1 ? 0 : multiply_add(to.pitch, to.ysize, 0);
@@ -78,12 +100,13 @@ void set(const cudaPitchedPtr& to, int value, cudaExtent extent, Timing timing, 
   if (to.ysize == extent.height) extent = {extent.width, extent.height * extent.depth, 1};
   take_turn(known, std::nullopt, timing, [&] {
     for (size_t z = 0; z < extent.depth; ++z) {
-      set_slice(static_cast<char*>(to.ptr) + z * slice_pitch, to.pitch, value & 0xff, extent, timing, stream);
+      set_slice(static_cast<char*>(to.ptr) + z * slice_pitch, to.pitch, pattern, extent, timing, stream);
     }
   });
 }
 
 void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t stream) {
+  if (is_captured(stream)) return capture_copy(stream, rows, kind);
   require(is_at_most(kind, cudaMemcpyDefault), cudaErrorInvalidMemcpyDirection);
   const cudaExtent extent{rows.width, rows.height, rows.depth};
   if (is_empty(extent)) return;
@@ -101,6 +124,8 @@ void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t str
     slices.height *= rows.depth;
     slices.depth = 1;
   }
+  // ROCm may read pageable memory at once.
+  if (timing == Timing::replayed && !from_known) wait_for_stream(stream);
   take_turn(to_known, from_known, timing, [&] {
     for (size_t z = 0; z < slices.depth; ++z) {
       copy_slice(slices, static_cast<char*>(rows.to) + z * rows.to_slice_pitch,
@@ -108,7 +133,7 @@ void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t str
     }
   });
   // The caller may change or read pageable memory once the call returns. Not all of ROCm's copies wait for that.
-  if (timing == Timing::asynchronous && !(to_known && from_known)) check(hipStreamSynchronize(stream));
+  if (timing != Timing::synchronous && !(to_known && from_known)) wait_for_stream(stream);
 }
 
 }  // namespace lockstep::detail::runtime

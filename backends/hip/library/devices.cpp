@@ -111,7 +111,8 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 
 cudaError_t cudaDeviceSynchronize() {
   return call([] {
-    check(hipDeviceSynchronize());
+    require_uncaptured_device();
+    finish_device();
     destroy_retired_streams();
     trim_pools(Trim::to_thresholds);
   });
@@ -121,7 +122,8 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   return call([] {
     const int device = device_in_use();
-    check(hipDeviceSynchronize());
+    finish_device();
+    forget_graphs_of(device);
     destroy_pools_of(device);
     destroy_streams_of(device);
     destroy_textures_and_surfaces_of(device);

@@ -53,6 +53,11 @@ void prepare_launch(const void* kernel, dim3 grid, dim3 block, size_t shared_byt
 }
 
 }  // namespace
+
+void require_launchable(const Launch& launch) {
+  prepare_launch(launch.kernel, launch.grid, launch.block, launch.shared_bytes);
+}
+
 }  // namespace lockstep::detail::runtime
 
 using namespace lockstep::detail::runtime;
@@ -66,18 +71,24 @@ cudaError_t lockstep::detail::hip::begin_launch(dim3 grid, dim3 block, size_t sh
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                              cudaStream_t stream) {
   return call([&] {
+    if (is_captured(stream)) return capture_launch(stream, kernel, grid, block, arguments, shared_bytes, false);
     prepare_launch(kernel, grid, block, shared_bytes);
-    check(hipLaunchKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_bytes,
-                          stream));
+    submit([&] {
+      return hipLaunchKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_bytes,
+                             stream);
+    });
   });
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
   return call([&] {
+    if (is_captured(stream)) return capture_launch(stream, kernel, grid, block, arguments, shared_bytes, true);
     prepare_launch(kernel, grid, block, shared_bytes);
-    check(hipLaunchCooperativeKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments,
-                                     static_cast<unsigned>(shared_bytes), stream));
+    submit([&] {
+      return hipLaunchCooperativeKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments,
+                                        static_cast<unsigned>(shared_bytes), stream);
+    });
   });
 }
 

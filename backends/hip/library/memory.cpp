@@ -25,7 +25,7 @@ void require_beginning(void* pointer, MemoryKind kind, MemoryKind other_kind) {
 void release(void* pointer) {
   require_beginning(pointer, MemoryKind::device, MemoryKind::managed);
   remove_allocation(pointer);
-  check(hipFree(pointer));
+  check(after_all_work(hipFree, pointer));
 }
 
 // HIP does not tell the host's NUMA nodes apart.
@@ -55,24 +55,26 @@ void* lockstep::detail::runtime::allocate_for_program(size_t bytes, MemoryKind k
 
 cudaError_t cudaFree(void* pointer) {
   return call([&] {
-    if (pointer == nullptr || free_if_imported(pointer, nullptr)) return;
+    require_relaxed_captures();
+    if (pointer == nullptr || free_graph_memory(pointer) || free_if_imported(pointer, nullptr)) return;
     if (!return_to_pool(pointer, nullptr, Timing::synchronous)) release(pointer);
   });
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return call([&] {
-    if (pointer == nullptr || free_if_imported(pointer, stream)) return;
+    if (capture_free(stream, pointer) || pointer == nullptr || free_if_imported(pointer, stream)) return;
     if (!return_to_pool(pointer, stream, Timing::asynchronous)) release(pointer);
   });
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
   return call([&] {
+    require_relaxed_captures();
     if (pointer == nullptr) return;
     require_beginning(pointer, MemoryKind::pinned, MemoryKind::pinned);
     remove_allocation(pointer);
-    check(hipHostFree(pointer));
+    check(after_all_work(hipHostFree, pointer));
   });
 }
 
@@ -97,7 +99,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
     require(find_allocation(pointer).has_value(), cudaErrorHostMemoryNotRegistered);
     require_beginning(pointer, MemoryKind::registered, MemoryKind::registered);
     remove_allocation(pointer);
-    check(hipHostUnregister(pointer));
+    check(after_all_work(hipHostUnregister, pointer));
   });
 }
 
@@ -139,6 +141,13 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   });
 }
 
+// It is a hint, which a graph does without.
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
+  return call([&] {
+    if (!is_captured(stream)) submit(hipMemPrefetchAsync, pointer, bytes, device, stream);
+  });
+}
+
 cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
                                     cudaStream_t stream) {
   return call([&] {
@@ -164,5 +173,8 @@ cudaError_t cudaMemRangeGetAttribute(void* value, size_t value_bytes, cudaMemRan
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned flags) {
   // ROCm 5.2 declares the address with this type, and means the address itself.
-  return call([&] { check(hipStreamAttachMemAsync(stream, static_cast<hipDeviceptr_t*>(pointer), bytes, flags)); });
+  return call([&] {
+    require_uncaptured(stream);
+    check(hipStreamAttachMemAsync(stream, static_cast<hipDeviceptr_t*>(pointer), bytes, flags));
+  });
 }

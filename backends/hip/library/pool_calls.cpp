@@ -1,4 +1,6 @@
 // The API for memory pools.
+#include <optional>
+
 #include "../../common/runtime/pool_sharing.hpp"
 #include "pools.hpp"
 
@@ -36,6 +38,17 @@ uint64_t& size_of(Pool& pool, cudaMemPoolAttr attribute) {
   }
 }
 
+// With no pool, from the current one of the stream's device.
+cudaError_t allocate_in_order(void** pointer, size_t bytes, std::optional<cudaMemPool_t> pool, cudaStream_t stream) {
+  return call([&] {
+    output(pointer) = nullptr;
+    if (capture_allocation(stream, pointer, bytes)) return;
+    Locked<Pools> pools;
+    if (pool) require_own_pool(*pool);
+    *pointer = pools->allocate(pool ? *pool : pools->current_of(device_of(stream)), bytes, stream);
+  });
+}
+
 }  // namespace
 
 cudaMemPool_t lockstep::detail::runtime::pool_of_block(void* pointer) {
@@ -49,18 +62,11 @@ cudaMemPool_t lockstep::detail::runtime::pool_of_block(void* pointer) {
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return with_pools([&](Pools& pools) {
-    output(pointer) = nullptr;
-    *pointer = pools.allocate(pools.current_of(device_of(stream)), bytes, stream);
-  });
+  return allocate_in_order(pointer, bytes, std::nullopt, stream);
 }
 
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
-  return with_pools([&](Pools& pools) {
-    output(pointer) = nullptr;
-    require_own_pool(pool);
-    *pointer = pools.allocate(pool, bytes, stream);
-  });
+  return allocate_in_order(pointer, bytes, pool, stream);
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {

@@ -57,7 +57,7 @@ void Pool::trim(uint64_t bytes_to_keep) {
       ++block;
       continue;
     }
-    succeeds(hipFree(block->begin));
+    succeeds(after_all_work(hipFree, block->begin));
     reserved -= block->bytes;
     block = free_blocks.erase(block);
   }

@@ -3,17 +3,16 @@
 
 #include <dlfcn.h>
 
+#include "../../common/graphs/backend.hpp"
 #include "../../common/runtime/calls.hpp"
 #include "../../common/runtime/image_memory.hpp"
 #include "../../common/runtime/locked.hpp"
+#include "waits.hpp"
 
 namespace lockstep::detail::runtime {
 
 // ROCm's code as CUDA's. A failure becomes the last error.
 cudaError_t finish(hipError_t result);
-
-// Throws if ROCm has failed.
-void check(hipError_t result);
 
 // For a call whose failure the mapping deals with itself.
 bool succeeds(hipError_t result);
@@ -57,9 +56,6 @@ void reset_variables(int device);
 
 // Lets a device's kernels reach another's memory, whatever the program has asked for.
 void allow_access(int device, int owner);
-
-// The device in use, for a stream that the mapping has not made.
-int device_of(cudaStream_t stream);
 
 // Destroys the streams that the program has given up, and whose work is done.
 void destroy_retired_streams();

@@ -1,9 +1,10 @@
-// The calls on streams and events that ROCm answers differently, and host functions.
+// The calls on streams that ROCm answers differently, and host functions.
 #include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "../../common/runtime/stream_attributes.hpp"
 #include "rocm.hpp"
@@ -67,6 +68,29 @@ int device_of_stream(cudaStream_t stream) {
   return device_of(stream);
 }
 
+void wait_for_stream(cudaStream_t stream) {
+  if (!forgets_commands) return check(hipStreamSynchronize(stream));
+  const OnDevice on_device(device_of(stream));
+  const OwnEvent event = recorded_in(stream);
+  check(hipEventSynchronize(event.get()));
+}
+
+// The default stream waits for the blocking ones.
+void wait_for_known_streams() {
+  std::vector<OwnEvent> events;
+  events.push_back(recorded_in(nullptr));
+  {
+    Locked<Streams> streams;
+    for (const auto& [stream, facts] : streams->made) {
+      hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+      if (facts.device != device_in_use() || facts.is_blocking) continue;
+      check(hipStreamIsCapturing(stream, &status));
+      if (status == hipStreamCaptureStatusNone && is_busy(stream)) events.push_back(recorded_in(stream));
+    }
+  }
+  for (const OwnEvent& event : events) check(hipEventSynchronize(event.get()));
+}
+
 void destroy_retired_streams() {
   Locked<Streams> streams;
   // Destroying even an idle stream waits for the thread on which ROCm calls host functions.
@@ -108,9 +132,12 @@ void add_callback(cudaStream_t stream, std::function<void(cudaError_t)> function
     --host_functions();
   };
   ++host_functions();
-  const hipError_t result = hipStreamAddCallback(stream, run, queued.get(), 0);
-  if (result != hipSuccess) --host_functions();
-  check(result);
+  try {
+    submit(hipStreamAddCallback, stream, run, queued.get(), 0U);
+  } catch (const Failure&) {
+    --host_functions();
+    throw;
+  }
   static_cast<void>(queued.release());  // NOLINT(bugprone-unused-return-value): the callback owns it.
 }
 
@@ -135,6 +162,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 // Asked about the default stream, ROCm queues in it a wait for the busy ones, and so makes all others wait for those.
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return call([&] {
+    require_waitable(stream);
     if (stream == nullptr) {
       const int current = device_in_use();
       Locked<Streams> streams;
@@ -150,6 +178,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return call([&] {
     require(!is_built_in(stream), cudaErrorInvalidResourceHandle);
+    forget_stream(stream);
     const hipError_t state = hipStreamQuery(stream);
     require(succeeds(state) || state == hipErrorNotReady, cudaErrorInvalidResourceHandle);
     {
@@ -178,17 +207,17 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
   });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return call([&] {
-    require(flags == cudaEventWaitDefault);
-    require(event != nullptr, cudaErrorInvalidResourceHandle);
-    check(hipStreamWaitEvent(stream, event, 0));
+    require_waitable(stream);
+    wait_for_stream(stream);
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
   return call([&] {
     require(callback != nullptr && flags == 0);
+    require_uncaptured(stream);
     add_callback(stream, [=](cudaError_t status) { callback(stream, status, data); });
   });
 }
@@ -196,28 +225,9 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return call([&] {
     require(function != nullptr);
+    if (is_captured(stream)) return capture_host_function(stream, function, data);
     add_callback(stream, [=](cudaError_t status) {
       if (status == cudaSuccess) function(data);
     });
   });
-}
-
-cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return call([&] {
-    const bool is_timed = (flags & cudaEventDisableTiming) == 0;
-    require(flags < 2 * cudaEventInterprocess && !(is_timed && (flags & cudaEventInterprocess) != 0));
-    check(hipEventCreateWithFlags(&output(event), flags));
-  });
-}
-
-// An external event belongs to a stream that is being captured, which the mapping does not offer.
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-  if (flags == cudaEventRecordDefault) return cudaEventRecord(event, stream);
-  return call([&] { throw Failure{flags == cudaEventRecordExternal ? cudaErrorIllegalState : cudaErrorInvalidValue}; });
-}
-
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return call([&] { check(hipEventElapsedTime(&output(milliseconds), start, end)); });
 }

@@ -1,6 +1,7 @@
 // What the functions of the CPU's runtime API share: its devices, its scheduler, and waiting.
 #pragma once
 
+#include "../../common/graphs/capture.hpp"
 #include "../../common/runtime/calls.hpp"
 #include "scheduler.hpp"
 

@@ -77,19 +77,24 @@ class CopyTask final : public RowsTask {
 
 class SetTask final : public RowsTask {
  public:
-  SetTask(const cudaPitchedPtr& to, int value, cudaExtent extent)
-      : RowsTask(extent.width, extent.height * extent.depth, false), to_(to), height_(extent.height), value_(value) {}
+  SetTask(const cudaPitchedPtr& to, Pattern pattern, cudaExtent extent)
+      : RowsTask(extent.width, extent.height * extent.depth, false),
+        to_(to),
+        height_(extent.height),
+        pattern_(pattern) {}
 
  private:
   void run_on(size_t row, size_t column, size_t count) override {
     char* target = static_cast<char*>(to_.ptr) + row_offset(row, height_, to_.pitch, to_.pitch * to_.ysize);
-    std::memset(target + column, value_, count);
+    if (pattern_.bytes == 1) std::memset(target + column, static_cast<int>(pattern_.value), count);
+    if (pattern_.bytes == 2) std::fill_n(reinterpret_cast<uint16_t*>(target + column), count / 2, pattern_.value);
+    if (pattern_.bytes == 4) std::fill_n(reinterpret_cast<uint32_t*>(target + column), count / 4, pattern_.value);
     if (observer != nullptr) observer->note_written(target + column, count);
   }
 
   cudaPitchedPtr to_;
   size_t height_;
-  int value_;
+  Pattern pattern_;
 };
 
 // One end of a copy.
@@ -125,7 +130,7 @@ Side check_side(const void* pointer, size_t pitch, size_t slice_pitch, cudaExten
 
 // A call without a stream also takes its turn in the default stream of each other device whose memory it touches.
 Point submit(const std::shared_ptr<Stream>& stream, std::unique_ptr<Task> task, Timing timing, DeviceSet owners) {
-  if (timing == Timing::asynchronous || owners == 0) return scheduler().submit(stream, std::move(task));
+  if (timing != Timing::synchronous || owners == 0) return scheduler().submit(stream, std::move(task));
   std::vector<std::shared_ptr<Stream>> others;
   for (int device = 0; device < device_count(); ++device) {
     if ((owners & only(device)) != 0) others.push_back(scheduler().default_stream(device));
@@ -140,18 +145,20 @@ Point submit(const std::shared_ptr<Stream>& stream, std::unique_ptr<Task> task, 
 
 }  // namespace
 
-void set(const cudaPitchedPtr& to, int value, cudaExtent extent, Timing timing, cudaStream_t handle) {
+void set(const cudaPitchedPtr& to, Pattern pattern, cudaExtent extent, Timing timing, cudaStream_t handle) {
+  if (is_captured(handle)) return capture_set(handle, to, pattern, extent);
   const std::shared_ptr<Stream> stream = find_stream(handle);
   if (is_empty(extent)) return;
   require(to.pitch >= extent.width && (extent.depth == 1 || to.ysize >= extent.height));
   const size_t slice_pitch = extent.depth == 1 ? 0 : multiply_add(to.pitch, to.ysize, 0);
   const Side side = check_side(to.ptr, to.pitch, slice_pitch, extent, true, *stream);
   require(!side.is_read_only);
-  const Point done = submit(stream, std::make_unique<SetTask>(to, value, extent), timing, side.owners);
+  const Point done = submit(stream, std::make_unique<SetTask>(to, pattern, extent), timing, side.owners);
   if (timing == Timing::synchronous && !side.is_device) synchronize(done);
 }
 
 void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t handle) {
+  if (is_captured(handle)) return capture_copy(handle, rows, kind);
   const std::shared_ptr<Stream> stream = find_stream(handle);
   require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   const cudaExtent extent{rows.width, rows.height, rows.depth};
@@ -165,8 +172,9 @@ void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t han
   require(!to.is_read_only);
 
   auto task = std::make_unique<CopyTask>(rows, to.begin < from.end && from.begin < to.end);
-  bool waits = timing == Timing::synchronous ? !(to.is_device && from.is_device) : to.is_pageable;
-  if (from.is_pageable && !waits) {
+  bool waits = timing == Timing::synchronous ? !(to.is_device && from.is_device)
+                                             : timing == Timing::asynchronous && to.is_pageable;
+  if (from.is_pageable && !waits && timing != Timing::replayed) {
     waits = rows.width * rows.height * rows.depth > staging_limit;
     if (!waits) task->stage_source();
   }

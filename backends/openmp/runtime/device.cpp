@@ -32,6 +32,8 @@ void reset(int device) {
   }
   scheduler().wait_for_devices(users);
   flush_device_output();
+  scheduler().clear_device_error(device);
+  forget_graphs_of(device);
   destroy_events_of(device);
   destroy_streams_of(device);
   destroy_textures_and_surfaces_of(device);
@@ -45,7 +47,6 @@ void reset(int device) {
   forget_settings(device);
   reset_symbols(device);
   reset_kernel_attributes(device);
-  scheduler().clear_device_error(device);
   ++resets[device];
 }
 
@@ -112,7 +113,10 @@ cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return query([] { synchronize_devices(only(current_device)); });
+  return query([] {
+    require_uncaptured_device();
+    synchronize_devices(only(current_device));
+  });
 }
 
 cudaError_t cudaDeviceReset() {

@@ -1,4 +1,5 @@
 // The API for events.
+#include "../../common/graphs/backend.hpp"
 #include "../../common/runtime/handles.hpp"
 #include "api.hpp"
 #include "ipc.hpp"
@@ -49,6 +50,11 @@ Handles<cudaEvent_t, Event>& events() { return immortal<Handles<cudaEvent_t, Eve
 
 }  // namespace
 
+bool has_been_recorded(cudaEvent_t event) {
+  const std::shared_ptr<Event> found = events().find(event);
+  return found->shared_part() != nullptr || found->latest().point.stream != nullptr;
+}
+
 void destroy_events_of(int device) { events().remove_all_of(device); }
 
 std::shared_ptr<SharedEvent> shared_part_of(cudaEvent_t event) { return events().find(event)->shared_part(); }
@@ -73,21 +79,25 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return call([&] { events().remove(event); });
+  return call([&] {
+    events().remove(event);
+    forget_event(event);
+  });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return call([&] { events().find(event)->record(find_stream(stream)); });
+  return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }
 
-// An external event belongs to a stream that is being captured, and none ever is.
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-  if (flags == cudaEventRecordDefault) return cudaEventRecord(event, stream);
-  return call([&] { throw Failure{flags == cudaEventRecordExternal ? cudaErrorIllegalState : cudaErrorInvalidValue}; });
+  return call([&] {
+    if (!capture_record(stream, event, flags)) events().find(event)->record(find_stream(stream));
+  });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return call([&] {
+    require_waitable(event);
     const Point point = events().find(event)->latest().point;
     if (!point.reached()) return cudaErrorNotReady;
     require_working_device(point.device());
@@ -96,12 +106,16 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return query([&] { synchronize(events().find(event)->latest().point); });
+  return query([&] {
+    require_waitable(event);
+    synchronize(events().find(event)->latest().point);
+  });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return call([&] {
     require(milliseconds != nullptr);
+    for (const cudaEvent_t event : {start, end}) require_uncaptured(event, false);
     const Recording first = events().find(start)->latest();
     const Recording last = events().find(end)->latest();
     require(first.time != nullptr && last.time != nullptr, cudaErrorInvalidResourceHandle);
@@ -114,7 +128,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return call([&] {
-    require(flags == cudaEventWaitDefault);
+    if (capture_wait(stream, event, flags)) return;
     Point point = events().find(event)->latest().point;
     wait_in_stream(find_stream(stream), std::move(point));
   });

@@ -57,14 +57,7 @@ class KernelTask final : public Task {
   KernelTask(const Kernel& kernel, dim3 blocks, dim3 threads, void** arguments, size_t shared_bytes, bool cooperative)
       : Task(Kind::kernel, cooperative ? 1 : uint64_t{blocks.x} * blocks.y * blocks.z),
         cooperative_(cooperative),
-        arguments_(kernel.argument_bytes / sizeof(Line) + 1),
-        grid_{&kernel, arguments_.data(), blocks, threads, wavefront_lanes, shared_bytes, nullptr, current_device} {
-    char* packed = reinterpret_cast<char*>(arguments_.data());
-    for (size_t i = 0; i < kernel.parameter_count; ++i) {
-      require(arguments != nullptr && arguments[i] != nullptr);
-      std::memcpy(packed + kernel.parameter_offsets[i], arguments[i], kernel.parameter_sizes[i]);
-    }
-    spoil_host_pointers(kernel, packed);
+        launch_(kernel, blocks, threads, arguments, shared_bytes) {
     queued_bytes += kernel.argument_bytes;
     if (observer != nullptr) watch_ = observer->watch(grid_);
     grid_.watch = watch_.get();
@@ -80,13 +73,9 @@ class KernelTask final : public Task {
   bool launches(const Kernel& kernel) const override { return grid_.kernel == &kernel; }
 
  private:
-  struct alignas(64) Line {
-    char bytes[64];
-  };
-
   bool cooperative_;
-  std::vector<Line> arguments_;
-  Grid grid_;
+  PackedLaunch launch_;
+  Grid& grid_ = launch_.grid;
   std::unique_ptr<Watch> watch_;
   std::optional<Residency> residency_;
 };
@@ -95,9 +84,20 @@ bool fits(dim3 extent, dim3 limit) {
   return extent.x - 1 < limit.x && extent.y - 1 < limit.y && extent.z - 1 < limit.z;
 }
 
-// CUDA 13 refuses every one of these with cudaErrorInvalidValue.
 void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, cudaStream_t stream,
             bool cooperative) {
+  if (is_captured(stream)) return capture_launch(stream, stub, grid, block, arguments, shared_bytes, cooperative);
+  const Kernel& kernel = launchable(stub, grid, block, shared_bytes, cooperative);
+  const std::shared_ptr<Stream> queue = find_stream(stream);
+  require(queue->device == current_device, cudaErrorInvalidResourceHandle);
+  watch_for_exit();
+  scheduler().submit(queue, std::make_unique<KernelTask>(kernel, grid, block, arguments, shared_bytes, cooperative));
+}
+
+}  // namespace
+
+// CUDA 13 refuses every one of these with cudaErrorInvalidValue.
+const Kernel& launchable(const void* stub, dim3 grid, dim3 block, size_t shared_bytes, bool cooperative) {
   const KernelState state = with_kernel(stub, [](const KernelState& found) { return found; });
   if (const Gpu* gpu = rehearsed_gpu()) {
     require_launch(*gpu, {*state.kernel, grid, block, shared_bytes, state.max_dynamic_shared(), cooperative});
@@ -107,14 +107,19 @@ void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t sh
     require(!cooperative || uint64_t{grid.x} * grid.y * grid.z <= max_cooperative_blocks(block),
             cudaErrorCooperativeLaunchTooLarge);
   }
-  const std::shared_ptr<Stream> queue = find_stream(stream);
-  require(queue->device == current_device, cudaErrorInvalidResourceHandle);
-  watch_for_exit();
-  scheduler().submit(queue,
-                     std::make_unique<KernelTask>(*state.kernel, grid, block, arguments, shared_bytes, cooperative));
+  return *state.kernel;
 }
 
-}  // namespace
+PackedLaunch::PackedLaunch(const Kernel& kernel, dim3 blocks, dim3 threads, void** arguments, size_t shared_bytes)
+    : arguments_(kernel.argument_bytes / sizeof(Line) + 1),
+      grid{&kernel, arguments_.data(), blocks, threads, wavefront_lanes, shared_bytes, nullptr, current_device} {
+  char* packed = reinterpret_cast<char*>(arguments_.data());
+  for (size_t i = 0; i < kernel.parameter_count; ++i) {
+    require(arguments != nullptr && arguments[i] != nullptr);
+    std::memcpy(packed + kernel.parameter_offsets[i], arguments[i], kernel.parameter_sizes[i]);
+  }
+  spoil_host_pointers(kernel, packed);
+}
 
 void add_kernel(const Kernel& kernel) {
   note_new_kernel();

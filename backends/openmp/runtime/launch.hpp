@@ -1,6 +1,8 @@
 // The kernels that a program has, and the limits on launching them.
 #pragma once
 
+#include <vector>
+
 #include "grid.hpp"
 
 namespace lockstep::detail::runtime {
@@ -14,6 +16,23 @@ void remove_kernel(const Kernel& kernel);
 
 // Null if no kernel has this stub.
 const Kernel* find_kernel(const void* stub);
+
+// Throws if the current device would refuse the launch.
+const Kernel& launchable(const void* stub, dim3 grid, dim3 block, size_t shared_bytes, bool cooperative);
+
+// A launch on the current device, with its own copy of the arguments.
+class PackedLaunch {
+  struct alignas(64) Line {
+    char bytes[64];
+  };
+  std::vector<Line> arguments_;
+
+ public:
+  PackedLaunch(const Kernel& kernel, dim3 blocks, dim3 threads, void** arguments, size_t shared_bytes);
+  PackedLaunch(PackedLaunch&&) = default;
+
+  Grid grid;
+};
 
 // Undoes every cudaFuncSetAttribute on the device.
 void reset_kernel_attributes(int device);

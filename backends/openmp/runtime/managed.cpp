@@ -159,6 +159,7 @@ cudaError_t cudaMemRangeGetAttribute(void* value, size_t value_bytes, cudaMemRan
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned flags) {
   return call([&] {
     find_stream(stream);
+    require_uncaptured(stream);
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle);
     require_managed(pointer, bytes != 0 ? bytes : 1);
   });

@@ -37,13 +37,15 @@ void* lockstep::detail::runtime::allocate_for_program(size_t bytes, MemoryKind k
 
 cudaError_t cudaFree(void* pointer) {
   return call([&] {
-    if (pointer == nullptr || free_if_imported(pointer, nullptr)) return;
+    require_relaxed_captures();
+    if (pointer == nullptr || free_graph_memory(pointer) || free_if_imported(pointer, nullptr)) return;
     release(pointer, {MemoryKind::device, MemoryKind::managed});
   });
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
   return call([&] {
+    require_relaxed_captures();
     if (pointer != nullptr) release(pointer, {MemoryKind::pinned});
   });
 }

@@ -244,6 +244,7 @@ void* reclaiming(size_t bytes, Allocate allocate) {
 // With no pool, from the current one of the stream's device.
 void allocate_in_order(void** pointer, size_t bytes, std::optional<cudaMemPool_t> pool, cudaStream_t handle) {
   output(pointer) = nullptr;
+  if (capture_allocation(handle, pointer, bytes)) return;
   const std::shared_ptr<Stream> stream = find_stream(handle);
   *pointer = reclaiming(bytes, [&] {
     return with_pools([&](Pools& pools) {
@@ -352,7 +353,7 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return call([&] {
     const std::shared_ptr<Stream> found = find_stream(stream);
-    if (pointer == nullptr || free_if_imported(pointer, stream)) return;
+    if (capture_free(stream, pointer) || pointer == nullptr || free_if_imported(pointer, stream)) return;
     const Point unused_from = scheduler().submit(found, task_for_free(pointer));
     with_pools([&](Pools& pools) {
       if (!pools.has(pointer)) {

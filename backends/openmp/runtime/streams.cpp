@@ -61,6 +61,10 @@ std::shared_ptr<StreamAttributes> attributes_of_stream(cudaStream_t stream) {
 
 int device_of_stream(cudaStream_t stream) { return find_stream(stream)->device; }
 
+void queue_host_function(cudaStream_t stream, std::function<void(cudaError_t)> function) {
+  scheduler().submit(find_stream(stream), std::make_unique<HostFunction>(std::move(function)));
+}
+
 void destroy_streams_of(int device) { streams().remove_all_of(device); }
 
 }  // namespace lockstep::detail::runtime
@@ -89,7 +93,10 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return call([&] { streams().remove(stream); });
+  return call([&] {
+    forget_stream(stream);
+    streams().remove(stream);
+  });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
@@ -102,6 +109,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return call([&] {
+    require_waitable(stream);
     const std::shared_ptr<Stream> found = find_stream(stream);
     if (!scheduler().is_idle(*found)) return cudaErrorNotReady;
     require_working_device(found->device);
@@ -110,22 +118,26 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return query([&] { synchronize(*find_stream(stream)); });
+  return query([&] {
+    require_waitable(stream);
+    synchronize(*find_stream(stream));
+  });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return call([&] {
     require(function != nullptr);
-    scheduler().submit(find_stream(stream), std::make_unique<HostFunction>([=](cudaError_t status) {
-                         if (status == cudaSuccess) function(data);
-                       }));
+    if (is_captured(stream)) return capture_host_function(stream, function, data);
+    queue_host_function(stream, [=](cudaError_t status) {
+      if (status == cudaSuccess) function(data);
+    });
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
   return call([&] {
     require(callback != nullptr && flags == 0);
-    scheduler().submit(find_stream(stream),
-                       std::make_unique<HostFunction>([=](cudaError_t status) { callback(stream, status, data); }));
+    require_uncaptured(stream);
+    queue_host_function(stream, [=](cudaError_t status) { callback(stream, status, data); });
   });
 }

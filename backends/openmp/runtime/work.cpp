@@ -88,12 +88,17 @@ class WorkTask final : public Task, Work {
   std::atomic<bool> has_failed_{false};
 };
 
+void submit_work(cudaStream_t handle, const char* name, std::function<void(Work&)> body) {
+  const std::shared_ptr<Stream> stream = find_stream(handle);
+  scheduler().submit(stream, std::make_unique<WorkTask>(*stream, name, std::move(body)));
+}
+
 }  // namespace
 
 cudaError_t queue_work(cudaStream_t handle, const char* name, std::function<void(Work&)> body) {
   return call([&] {
-    const std::shared_ptr<Stream> stream = find_stream(handle);
-    scheduler().submit(stream, std::make_unique<WorkTask>(*stream, name, std::move(body)));
+    if (!is_captured(handle)) return submit_work(handle, name, std::move(body));
+    capture_library_call(handle, name, [name, body](cudaStream_t stream) { submit_work(stream, name, body); });
   });
 }
 

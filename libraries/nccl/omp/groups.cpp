@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
+#include "backends/common/graphs/capture.hpp"
+#include "backends/common/runtime/calls.hpp"
 #include "backends/openmp/runtime/gate.hpp"
 #include "libraries/common/work.hpp"
 #include "libraries/nccl/api.hpp"
@@ -113,6 +116,57 @@ void launch(const std::vector<Group::Calls>& all) {
   libraries::require(failure == ncclSuccess, failure);
 }
 
+bool is_captured(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream, &status));
+  return status != cudaStreamCaptureStatusNone;
+}
+
+void put_after(cudaStream_t waiting, cudaStream_t awaited) {
+  cudaEvent_t made = nullptr;
+  check(cudaEventCreateWithFlags(&made, cudaEventDisableTiming));
+  const std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> event(made, cudaEventDestroy);
+  check(cudaEventRecord(made, awaited));
+  check(cudaStreamWaitEvent(waiting, made));
+}
+
+// A device's calls become one node, which all their streams share. Each launch of the graph makes the calls again.
+void capture(const std::vector<Group::Calls>& all) {
+  const Call& first = all[0].second[0];
+  std::set<cudaStream_t> others;
+  for (const auto& [communicator, calls] : all) {
+    for (const Call& call : calls) others.insert(call.stream);
+  }
+  others.erase(first.stream);
+  const OnDevice current(all[0].first->device);
+  for (const cudaStream_t other : others) put_after(first.stream, other);
+  const runtime::Replay replay = [all](cudaStream_t stream) {
+    std::vector<Group::Calls> again = all;
+    for (auto& [communicator, calls] : again) {
+      for (Call& call : calls) call.stream = stream;
+    }
+    runtime::require(status_after([&] { launch(again); }) == ncclSuccess, cudaErrorLaunchFailure);
+  };
+  check(runtime::call([&] { runtime::capture_library_call(first.stream, first.name, replay); }));
+  for (const cudaStream_t other : others) put_after(other, first.stream);
+}
+
+void launch_or_capture(const std::vector<Group::Calls>& all) {
+  std::vector<Group::Calls> at_once;
+  std::map<int, std::vector<Group::Calls>> by_device;
+  for (const Group::Calls& one : all) {
+    const OnDevice current(one.first->device);
+    const bool is_for_graph = is_captured(one.second[0].stream);
+    for (const Call& call : one.second) {
+      if (is_captured(call.stream) != is_for_graph)
+        fail(ncclInvalidUsage, "only some of a group's streams are captured");
+    }
+    (is_for_graph ? by_device[one.first->device] : at_once).push_back(one);
+  }
+  for (const auto& [device, calls] : by_device) capture(calls);
+  launch(at_once);
+}
+
 // If one of a group's new communicators fails, they all end: the others may be waiting for it.
 ncclResult_t await_joining(const Group& group) {
   const auto has_failed = [](const auto& one) {
@@ -142,18 +196,13 @@ ncclResult_t await_joining(const Group& group) {
 }
 
 void conclude(Group& group) {
-  if (group.failure == ncclSuccess) group.failure = status_after([&] { launch(group.calls); });
+  if (group.failure == ncclSuccess) group.failure = status_after([&] { launch_or_capture(group.calls); });
   const ncclResult_t result = await_joining(group);
   for (const auto& step : group.afterwards) step();
   libraries::require(result == ncclSuccess, result);
 }
 
 }  // namespace
-
-OnDevice::OnDevice(int device) {
-  check(cudaGetDevice(&previous_));
-  check(cudaSetDevice(device));
-}
 
 void Group::add(const std::shared_ptr<Communicator>& communicator, const Call& call) {
   const auto found =

@@ -1,6 +1,7 @@
 // Groups of calls, and their places in streams. A call outside a group is a group of one.
 #pragma once
 
+#include "backends/common/runtime/on_device.hpp"
 #include "communicator.hpp"
 
 namespace lockstep::detail::nccl {
@@ -33,15 +34,6 @@ void in_group(const std::function<void(Group&)>& body);
 // Ends the communicator and its handle.
 void retire(Communicator& communicator);
 
-// Makes a device the thread's current one for a while.
-class OnDevice {
- public:
-  explicit OnDevice(int device);
-  OnDevice(const OnDevice&) = delete;
-  ~OnDevice() { cudaSetDevice(previous_); }
-
- private:
-  int previous_ = 0;
-};
+using runtime::OnDevice;
 
 }  // namespace lockstep::detail::nccl

@@ -9,7 +9,8 @@
 namespace lockstep::detail {
 
 // Work that its holder queues in the call's stream has it alone, also after the holder is gone. That makes calls from
-// several streams and host threads safe. The pool lasts as long as the process.
+// several streams and host threads safe. The pool lasts as long as the process. In a stream that is being
+// captured, the graph allocates the memory instead.
 class Scratch {
  public:
   static constexpr std::size_t least_bytes = std::size_t{128} << 10;
@@ -29,7 +30,7 @@ class Scratch {
   // Where a kernel stores a result for the host: memory mapped into the device, which saves queueing a copy.
   template <class T>
   T* result() const {
-    return static_cast<T*>(result_);
+    return static_cast<T*>(place_of_result());
   }
 
   // Waits for the call's stream.
@@ -44,12 +45,12 @@ class Scratch {
   struct Slot;
   class Pool;
 
+  void* place_of_result() const;
   const void* wait();
 
   Call call_;
-  Slot* slot_ = nullptr;
+  Slot* slot_ = nullptr;  // Null for the memory of a graph.
   void* data_ = nullptr;
-  void* result_ = nullptr;
   bool waited_ = false;
 };
 

@@ -44,12 +44,6 @@ __device__ __forceinline__ void wait_for_other_blocks() {
 // How often a device has been reset in a way that leaves host memory registered. CUDA's reset never does.
 inline unsigned unnoticed_resets(int /*device*/) { return 0; }
 
-// Whether work sent to the stream goes into a graph instead of running.
-inline bool is_captured(cudaStream_t stream) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  return cudaStreamIsCapturing(stream, &status) == cudaSuccess && status != cudaStreamCaptureStatusNone;
-}
-
 #if __CUDA_ARCH__ >= 800
 
 template <class T>

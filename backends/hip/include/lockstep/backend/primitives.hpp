@@ -25,7 +25,4 @@ inline unsigned unnoticed_resets(int) { return 0; }
 inline unsigned unnoticed_resets(int device) { return hip::count_resets(device); }
 #endif
 
-// This backend offers no graphs.
-inline bool is_captured(cudaStream_t) { return false; }
-
 }  // namespace lockstep::detail::backend

@@ -48,9 +48,6 @@ __device__ __forceinline__ void wait_for_other_blocks() {
 // A reset unregisters host memory, as CUDA's does.
 inline unsigned unnoticed_resets(int /*device*/) { return 0; }
 
-// This backend offers no graphs.
-inline bool is_captured(cudaStream_t) { return false; }
-
 // clang would take an array apart, and not always put it together again.
 template <class T, unsigned size,
           bool = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) && (size > 1) && size * sizeof(T) <= 64>
