@@ -34,6 +34,7 @@ add_library(lockstep_runtime SHARED
   runtime/device.cpp
   runtime/events.cpp
   runtime/files.cpp
+  runtime/fusion.cpp
   runtime/gate.cpp
   runtime/graphs.cpp
   runtime/host_pointers.cpp

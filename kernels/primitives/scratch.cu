@@ -157,7 +157,7 @@ Scratch::~Scratch() {
 
 void* Scratch::place_of_result() const {
   if (slot_ == nullptr) {
-    refuse(call_, "this call waits for its result, which a graph cannot; give it a destination in device memory");
+    refuse(call_, "this call waits for its result, which a graph cannot; use its _async form");
   }
   return slot_->mapped_page;
 }

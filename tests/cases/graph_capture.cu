@@ -195,8 +195,6 @@ static void by_hand_and_captured() {
   VALUE(run(instantiate(graph), cells, first));
 }
 
-static void CUDART_CB twice(void* number) { *static_cast<int*>(number) *= 2; }
-
 // Pageable memory is read and written when the graph runs, and a timed event stays usable.
 static void replays() {
   static int pageable = 0;
@@ -204,7 +202,6 @@ static void replays() {
   float milliseconds = 0;
   cudaEventRecord(earlier, first);
   cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
-  cudaLaunchHostFunc(first, twice, &pageable);
   cudaMemcpyAsync(cells, &pageable, 4, cudaMemcpyHostToDevice, first);
   append<<<1, 1, 0, first>>>(cells, 5);
   cudaMemcpyAsync(&pageable, cells, 4, cudaMemcpyDeviceToHost, first);

@@ -13,7 +13,7 @@ if(NOT BACKEND STREQUAL "omp")
   return()
 endif()
 
-lockstep_add_test(devices_runtime SOURCES library.cpp runtime.cu symbols.cu LIBRARIES lockstep)
+lockstep_add_test(devices_runtime SOURCES graphs.cu library.cpp runtime.cu symbols.cu LIBRARIES lockstep)
 lockstep_add_test(devices_on_fibers SOURCES symbols.cu)
 target_compile_options(devices_on_fibers PRIVATE --engine=fibers)
 # With one worker, kernels that wait for each other need the spare threads.

@@ -1,5 +1,5 @@
 lockstep_add_test(library_operations DEVICE SOURCES
-  collectives.cu custom.cu elementwise.cpp errors.cpp filters.cpp gpu_shapes.cu histograms.cpp norm.cpp products.cpp
+  collectives.cu custom.cu elementwise.cpp errors.cpp filters.cpp gpu_shapes.cu graphs.cpp histograms.cpp norm.cpp products.cpp
   reductions.cpp scans.cpp scratch.cpp streams.cpp transpose.cpp tuning.cu LIBRARIES lockstep)
 target_include_directories(library_operations PRIVATE "${PROJECT_SOURCE_DIR}/kernels")
 # These are the library's kernels, and so take its flags. The SIMD engine would take several times as long to build them.

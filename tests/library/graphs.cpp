@@ -16,14 +16,14 @@ TEST_CASE("calls that borrow work space are captured, and each launch works on t
   const auto queue_work = [&] {
     lockstep::scale(0.5F, x, x, stream);
     lockstep::inclusive_scan(x, sums, stream);
-    lockstep::dot(x, sums, total, stream);
+    lockstep::dot_async(x, sums, total, stream);
   };
   cudaGraph_t graph = nullptr;
   REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
   queue_work();
   // Neither of these spoils the capture.
-  CHECK_THROWS_WITH_AS(lockstep::sum(x, stream), doctest::Contains("destination"), std::exception);
-  lockstep::sum(x, total, other);
+  CHECK_THROWS_WITH_AS(lockstep::sum(x, stream), doctest::Contains("_async"), std::exception);
+  lockstep::sum_async(x, total, other);
   REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
   cudaGraphExec_t program = nullptr;
   REQUIRE(cudaGraphInstantiate(&program, graph) == cudaSuccess);

@@ -196,3 +196,30 @@ TEST_CASE("configured communicators, and registered memory") {
 }
 
 #endif
+
+TEST_CASE("each launch of a graph makes the calls that were captured") {
+  const Team team = Team::of_all_devices();
+  const Arrays arrays(team, sizeof(int));
+  for (const Member& m : team.members) {
+    arrays.write(m, std::vector{m.rank + 1});
+    REQUIRE_OK(cudaStreamSynchronize(m.stream));
+  }
+  for (const Member& m : team.members) REQUIRE_OK(cudaStreamBeginCapture(m.stream, cudaStreamCaptureModeThreadLocal));
+  team.together([&](const Member& m) {
+    REQUIRE_OK(ncclAllReduce(arrays.of(m), arrays.of(m), 1, ncclInt, ncclSum, m.comm, m.stream));
+  });
+  std::vector<cudaGraphExec_t> programs(team.count);
+  for (const Member& m : team.members) {
+    cudaGraph_t graph = nullptr;
+    REQUIRE_OK(cudaStreamEndCapture(m.stream, &graph));
+    REQUIRE_OK(cudaGraphInstantiate(&programs[m.rank], graph));
+    REQUIRE_OK(cudaGraphDestroy(graph));
+  }
+  for (int round = 0; round < 2; ++round) {
+    for (const Member& m : team.members) REQUIRE_OK(cudaGraphLaunch(programs[m.rank], m.stream));
+  }
+  for (const Member& m : team.members) {
+    REQUIRE(arrays.read<int>(m)[0] == team.count * team.count * (team.count + 1) / 2);
+    REQUIRE_OK(cudaGraphExecDestroy(programs[m.rank]));
+  }
+}
