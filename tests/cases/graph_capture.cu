@@ -53,8 +53,8 @@ static cudaError_t allocate_in(cudaStreamCaptureMode mode) {
   return result;
 }
 
-static cudaError_t launch(cudaStream_t stream, unsigned threads = 1) {
-  append<<<1, threads, 0, stream>>>(cells, 2);
+static cudaError_t launch(cudaStream_t stream, size_t shared_bytes = 0) {
+  append<<<1, 1, shared_bytes, stream>>>(cells, 2);
   return cudaGetLastError();
 }
 
@@ -70,7 +70,7 @@ static void calls_on_the_stream() {
   DURING(mode, cudaStreamAddCallback(first, callback, nullptr, 0));
   DURING(mode, cudaStreamBeginCapture(first, mode));
   DURING(mode, cudaDeviceSynchronize());
-  DURING(mode, launch(first, 2000));
+  DURING(mode, launch(first, 2000000));
   DURING(mode, launch(nullptr));
   DURING(mode, cudaStreamSynchronize(nullptr));
   DURING(mode, cudaMemcpy(pinned, cells, 4, cudaMemcpyDeviceToHost));

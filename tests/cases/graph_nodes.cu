@@ -79,9 +79,9 @@ static void kernels() {
   const cudaGraph_t graph = chain({1, 2});
   cudaGraphNode_t node = nullptr;
   Append launch(cells, 7);
-  launch.parameters.blockDim = 2000;
+  launch.parameters.sharedMemBytes = 2000000;
   SHOW(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch.parameters));
-  launch.parameters.blockDim = 1;
+  launch.parameters.sharedMemBytes = 0;
   launch.parameters.kernelParams = nullptr;
   SHOW(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch.parameters));
   // The arguments may come as one buffer.
