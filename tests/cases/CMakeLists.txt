@@ -1,7 +1,7 @@
 # Plain CUDA programs. Each .expected file is what its program printed on an H100, built with `nvcc -O2`.
 
 string(JOIN "|" beyond_rocm counting_lock device_special_values edge_values float_casts forward_progress inline_ptx integer_edges
-       scheduling tensor_cores two_sides waiting_in_recursion waiting_loops)
+       runtime_attributes scheduling tensor_cores two_sides waiting_in_recursion waiting_loops)
 
 file(GLOB recordings CONFIGURE_DEPENDS *.expected)
 foreach(recording IN LISTS recordings)
@@ -24,6 +24,9 @@ target_compile_options(case_launch_forms PRIVATE -Wno-literal-conversion)
 if(LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
   target_compile_options(case_barriers PRIVATE -G -Xptxas=-suppress-stack-size-warning)
 endif()
+
+# It uses calls that CUDA has deprecated.
+target_compile_options(case_runtime_batches PRIVATE -Wno-deprecated-declarations)
 
 # It shifts too far on purpose.
 if(TARGET case_integer_edges)

@@ -98,6 +98,10 @@ refuses() {
   (($(wc -l <<<"$output") == 1)) || fail "more than one line"
 }
 refuses use.cu NPP '#include <npp.h>'
+refuses use.cpp "sharing with a graphics API" '#include <cuda_gl_interop.h>'
+refuses use.cpp "a cluster of blocks" 'int f(cudaFuncAttributes a) { return a.requiredClusterWidth; }' -include device_types.h
+says "'requiredClusterWidth' is part of it"
+refuses use.cu "external memory or a semaphore" 'void f() { cudaDestroyExternalMemory(nullptr); }'
 if [[ $style != host ]]; then
   refuses use.cu CUB '#include "cub/cub.cuh"' --rocm-compiler
   refuses use.cu Thrust '#include <thrust/device_vector.h>' --rocm-compiler

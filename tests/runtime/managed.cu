@@ -42,3 +42,29 @@ TEST_CASE("managed allocations and symbols are shared with the host") {
   CHECK(copy == 15);
   CHECK(cudaFree(values) == cudaSuccess);
 }
+
+TEST_CASE("a batch of prefetches gives each run its location, which can be read back in parts") {
+  char* blocks[3] = {};
+  for (char*& block : blocks) REQUIRE(cudaMallocManaged(&block, 64) == cudaSuccess);
+  size_t sizes[] = {64, 64, 64}, firsts[] = {0, 2};
+  cudaMemLocation locations[] = {{cudaMemLocationTypeDevice, 0}, {cudaMemLocationTypeHost, 0}};
+  CHECK(cudaMemPrefetchBatchAsync(blocks, sizes, 3, locations, firsts, 2, 0, cudaStreamPerThread) == cudaSuccess);
+
+  cudaMemRangeAttribute attributes[] = {cudaMemRangeAttributeLastPrefetchLocationType,
+                                        cudaMemRangeAttributePreferredLocationType};
+  int prefetched = -1, preferred = -1;
+  void* answers[] = {&prefetched, &preferred};
+  size_t answer_bytes[] = {sizeof(int), sizeof(int)};
+  for (int i = 0; i < 3; ++i) {
+    CHECK(cudaMemRangeGetAttributes(answers, answer_bytes, attributes, 2, blocks[i], 64) == cudaSuccess);
+    CHECK(prefetched == locations[i / 2].type);
+    CHECK(preferred == cudaMemLocationTypeInvalid);
+  }
+
+  void* first = blocks[0];
+  CHECK(cudaMemDiscardBatchAsync(&first, sizes, 1, 0, cudaStreamPerThread) == cudaSuccess);
+  ++sizes[0];
+  CHECK(cudaMemDiscardBatchAsync(&first, sizes, 1, 0, cudaStreamPerThread) == cudaErrorInvalidValue);
+  cudaGetLastError();
+  for (char* block : blocks) CHECK(cudaFree(block) == cudaSuccess);
+}

@@ -1,10 +1,12 @@
 // Memory and events shared with a second process. Both are made by fork, before either uses the runtime.
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 namespace {
 
@@ -38,7 +40,54 @@ int value_at(const int* pointer) {
 
 __global__ void add(int* to, int amount) { *to += amount; }
 
+void add_through_import(intptr_t descriptor, cudaMemPoolPtrExportData exported) {
+  const auto import = [](cudaMemPool_t* pool, intptr_t from) {
+    void* handle = reinterpret_cast<void*>(from);  // NOLINT(performance-no-int-to-ptr)
+    return cudaMemPoolImportFromShareableHandle(pool, handle, cudaMemHandleTypePosixFileDescriptor, 0);
+  };
+  cudaMemPool_t pool = nullptr;
+  void* block = nullptr;
+  EXPECT(import(&pool, channel) == cudaErrorInvalidValue);
+  SUCCEEDS(import(&pool, descriptor));
+  EXPECT(cudaMallocAsync(&block, 4, pool, nullptr) == cudaErrorInvalidValue);
+  EXPECT(cudaDeviceSetMemPool(0, pool) == cudaErrorInvalidValue);
+  SUCCEEDS(cudaMemPoolImportPointer(&block, pool, &exported));
+  add<<<1, 1>>>(static_cast<int*>(block), 7);
+  SUCCEEDS(cudaFreeAsync(block, nullptr));
+  SUCCEEDS(cudaMemPoolDestroy(pool));
+}
+
+// The pool's descriptor reaches the guest through /proc.
+void lend_from_pool() {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.handleTypes = cudaMemHandleTypePosixFileDescriptor;
+  properties.location = {cudaMemLocationTypeDevice, 0};
+  cudaMemPool_t pool = nullptr;
+  int *block = nullptr, descriptor = -1;
+  cudaMemPoolPtrExportData exported{};
+  SUCCEEDS(cudaMemPoolCreate(&pool, &properties));
+  SUCCEEDS(cudaMemPoolExportToShareableHandle(&descriptor, pool, properties.handleTypes, 0));
+  SUCCEEDS(cudaMallocAsync(&block, sizeof(int), pool, nullptr));
+  SUCCEEDS(cudaMemsetAsync(block, 0, sizeof(int)));
+  SUCCEEDS(cudaMemPoolExportPointer(&exported, block));
+  add_through_import(descriptor, exported);
+  tell(descriptor);
+  tell(exported);
+  hear();
+  EXPECT(value_at(block) == 14);
+  SUCCEEDS(cudaFreeAsync(block, nullptr));
+  SUCCEEDS(cudaMemPoolDestroy(pool));
+}
+
+void borrow_from_pool() {
+  const std::string path = "/proc/" + std::to_string(getppid()) + "/fd/" + std::to_string(hear<int>());
+  add_through_import(open(path.c_str(), O_RDONLY), hear<cudaMemPoolPtrExportData>());
+  tell();
+}
+
 void be_owner() {
+  lend_from_pool();
   int *shared = nullptr, *neighbour = nullptr, local = 0;
   cudaEvent_t event = nullptr, plain = nullptr;
   cudaIpcMemHandle_t memory_handle;
@@ -82,6 +131,7 @@ void be_owner() {
 }
 
 void be_guest() {
+  borrow_from_pool();
   const auto memory_handle = hear<cudaIpcMemHandle_t>();
   void *shared = nullptr, *again = nullptr;
   cudaEvent_t event = nullptr;

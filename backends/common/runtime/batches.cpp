@@ -1,5 +1,6 @@
 // The API for batches of copies and of hints. CUDA leaves the order within a batch open, so each is a plain call here.
 #include <algorithm>
+#include <functional>
 
 #include "arrays.hpp"
 #include "calls.hpp"
@@ -16,7 +17,7 @@ void require_batch(size_t count, cudaStream_t stream) {
 template <class Use>
 void for_each_item(size_t count, const size_t* firsts, size_t runs, Use use) {
   require(runs != 0 && runs <= count && input(firsts) == 0 && firsts[runs - 1] < count);
-  require(std::is_sorted(firsts, firsts + runs));
+  require(std::adjacent_find(firsts, firsts + runs, std::greater_equal()) == firsts + runs);
   for (size_t run = 0; run < runs; ++run) {
     const size_t end = run + 1 < runs ? firsts[run + 1] : count;
     for (size_t item = firsts[run]; item < end; ++item) use(item, run);

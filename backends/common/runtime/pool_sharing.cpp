@@ -19,6 +19,7 @@ namespace lockstep::detail::runtime {
 struct SharedPools {
   std::map<cudaMemPool_t, int> exportable, imported;  // Each gives its device. No handle is used twice.
   std::multimap<void*, int> imported_blocks;
+  std::map<void*, cudaMemPoolPtrExportData> exported_blocks;  // Some may have been freed since.
 };
 
 namespace {
@@ -42,6 +43,15 @@ int device_in(const std::map<cudaMemPool_t, int>& pools, cudaMemPool_t pool) {
   return entry->second;
 }
 
+// A process that imports its own block gets the same address. Null for another's.
+void* own_block_of(const cudaMemPoolPtrExportData& exported) {
+  Locked<SharedPools> pools;
+  for (const auto& [pointer, known] : pools->exported_blocks) {
+    if (std::memcmp(&known, &exported, sizeof known) == 0) return pointer;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 void require_handle_types(const cudaMemPoolProps& properties) {
@@ -57,7 +67,8 @@ void require_own_pool(cudaMemPool_t pool) { require(Locked<SharedPools>()->impor
 bool free_if_imported(void* pointer, cudaStream_t stream) {
   if (Locked<SharedPools>()->imported_blocks.count(pointer) == 0) return false;
   require_success(cudaStreamSynchronize(stream));
-  require_success(cudaIpcCloseMemHandle(pointer));
+  const bool is_own = Locked<SharedPools>()->exported_blocks.count(pointer) != 0;
+  if (!is_own) require_success(cudaIpcCloseMemHandle(pointer));
   Locked<SharedPools> pools;
   const auto entry = pools->imported_blocks.find(pointer);
   if (entry != pools->imported_blocks.end()) pools->imported_blocks.erase(entry);
@@ -116,6 +127,7 @@ cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData* exported, void* p
     static_assert(sizeof handle == sizeof *exported);
     require_success(cudaIpcGetMemHandle(&handle, pointer));
     std::memcpy(exported, &handle, sizeof handle);
+    Locked<SharedPools>()->exported_blocks[pointer] = *exported;
   });
 }
 
@@ -123,9 +135,15 @@ cudaError_t cudaMemPoolImportPointer(void** pointer, cudaMemPool_t pool, cudaMem
   return call([&] {
     require_live(pool);
     require(Locked<SharedPools>()->imported.count(pool) != 0);
-    cudaIpcMemHandle_t handle{};
-    std::memcpy(&handle, &input(exported), sizeof handle);
-    require_success(cudaIpcOpenMemHandle(pointer, handle, cudaIpcMemLazyEnablePeerAccess));
+    output(pointer) = own_block_of(input(exported));
+    if (*pointer != nullptr) {
+      pool_of_block(*pointer);  // It must still be in use.
+    } else {
+      cudaIpcMemHandle_t handle{};
+      std::memcpy(&handle, exported, sizeof handle);
+      require_success(cudaIpcOpenMemHandle(pointer, handle, cudaIpcMemLazyEnablePeerAccess));
+      Locked<SharedPools>()->exported_blocks.erase(*pointer);
+    }
     const int device = device_in_use();
     Locked<SharedPools>()->imported_blocks.emplace(*pointer, device);
   });
