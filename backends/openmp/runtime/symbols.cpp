@@ -31,6 +31,17 @@ struct Symbols {
   std::atomic<uint64_t> removals{0};
 };
 
+// Every constant lies between these, and allocations lie far outside. So __isGlobal, which cuda::memcpy_async asks in
+// each lane, takes no lock for an allocation. They change only under the lock of the symbols.
+std::atomic<uintptr_t> constants_begin{UINTPTR_MAX}, constants_end{0};
+
+void note_place(const char* begin, const Symbols::Entry& entry) {
+  if (entry.space != VariableSpace::constant) return;
+  const auto address = reinterpret_cast<uintptr_t>(begin);
+  constants_begin = std::min<uintptr_t>(constants_begin, address);
+  constants_end = std::max<uintptr_t>(constants_end, address + entry.bytes);
+}
+
 enum class Storage { other, initialised, zeroed };
 
 // Asks the loader, since reading a large array to find that it is all zeros would be slow.
@@ -103,6 +114,7 @@ char* copy_on(int device, Symbols::Entries::value_type& symbol) {
   if (const auto known = entry.copies.find(device); known != entry.copies.end()) return known->second;
   char* const begin = allocate_copy(variable, entry.bytes, device);
   entry.copies.emplace(device, begin);
+  note_place(begin, entry);
   initialise(begin, entry, device);
   return begin;
 }
@@ -165,6 +177,7 @@ void add_symbol(const DeviceVariable& variable) {
   if (entry.registrations++ != 0) return;
   entry.bytes = variable.bytes;
   entry.space = variable.space;
+  note_place(begin, entry);
   if (storage_of(begin) != Storage::zeroed) entry.initial.assign(begin, begin + entry.bytes);
   const MemoryKind kind = entry.space == VariableSpace::managed ? MemoryKind::managed : MemoryKind::device;
   allocations().add({begin, entry.bytes, kind, 0, true, nullptr, {0}});
@@ -183,6 +196,8 @@ void remove_symbol(const DeviceVariable& variable) {
 }
 
 bool is_in_constant_symbol(const void* pointer) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  if (address < constants_begin || address >= constants_end) return false;
   const std::optional<Allocation> allocation = allocations().find(pointer);
   if (!allocation || !allocation->is_symbol) return false;
   Symbols& symbols = immortal<Symbols>();
