@@ -90,6 +90,21 @@ void index_by_bytes_where_types_differ(Function& function) {
   }
 }
 
+// LLVM 19 has no instruction for a vector of pointers that changes its address space, and may make one of either step.
+void find_addresses_apart(Instruction& step) {
+  IRBuilder<> builder(&step);
+  Value* whole = PoisonValue::get(step.getType());
+  for (unsigned index = 0; index < cast<FixedVectorType>(step.getType())->getNumElements(); ++index) {
+    Instruction* part = step.clone();
+    part->mutateType(step.getType()->getScalarType());
+    for (Use& operand : part->operands()) {
+      if (operand->getType()->isVectorTy()) operand.set(builder.CreateExtractElement(operand, index));
+    }
+    whole = builder.CreateInsertElement(whole, builder.Insert(part), index);
+  }
+  replace(step, whole);
+}
+
 bool acquires_from_other_blocks(const Instruction& step) {
   const auto acquires = [&](AtomicOrdering order, SyncScope::ID scope) {
     return isAcquireOrStronger(order) &&
@@ -123,6 +138,8 @@ void choose_instructions(Function& function) {
       refuse(place_of(*step) + "error: local memory of a size that is no constant is not offered on the hip backend");
     if ((id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat) && type->isIntegerTy(32)) {
       convert_natively(*call);
+    } else if (step->getType()->isVectorTy() && isa<GetElementPtrInst, AddrSpaceCastInst>(step)) {
+      find_addresses_apart(*step);
     } else if (type->isHalfTy() && (id == Intrinsic::sqrt || step->getOpcode() == Instruction::FDiv)) {
       compute_in_float(*step);
     } else if (type->isHalfTy() && isa<FPTruncInst>(step)) {
