@@ -11,6 +11,7 @@ constexpr unsigned most_for_two_warps_per_byte = 4;  // Of a register.
 constexpr unsigned most_for_narrow_rows = 150;
 constexpr unsigned most_for_unlikely_blocks = 150;
 constexpr unsigned most_for_unmasked_copy = 1200;
+constexpr unsigned shortest_long_chain = 32;
 // What schedule/overtaking.hpp and the turns add to the vector code.
 constexpr unsigned size_of_wait = 300;
 
@@ -47,6 +48,17 @@ bool is_slow_in_vectors(const Instruction& instruction, const Shapes& shapes) {
   return shapes[&instruction].varying && (divides || (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)));
 }
 
+// Whether many operations on reals each wait for the one before, as in a loop that nvcc has unrolled.
+bool has_long_chain(const Function& thread) {
+  DenseMap<const Value*, unsigned> lengths;
+  return has(thread, [&](const Instruction& step) {
+    if (!step.getType()->isFloatingPointTy()) return false;
+    unsigned length = 0;
+    for (const Value* operand : step.operand_values()) length = std::max(length, lengths.lookup(operand));
+    return (lengths[&step] = length + 1) >= shortest_long_chain;
+  });
+}
+
 // A vector is one warp unless no thread can tell.
 unsigned lanes_for(const Shapes& shapes, uint32_t traits) {
   const Function& thread = shapes.structure().function();
@@ -64,7 +76,7 @@ unsigned lanes_for(const Shapes& shapes, uint32_t traits) {
       })) {
     return narrowed(register_bytes / 4);
   }
-  if ((traits & scatters) != 0 || shapes.structure().loops().empty()) return 32;
+  if ((traits & scatters) != 0 || (shapes.structure().loops().empty() && !has_long_chain(thread))) return 32;
   if (has(thread, [&](const Instruction& step) { return step.isTerminator() && is_in_ragged_loop(step, shapes); })) {
     return narrowed(register_bytes / 2);
   }

@@ -2,6 +2,8 @@
 //
 //   x = *p;   becomes   if (next == end) { end = read_ahead(p, buffer); next = 0; }
 //                       x = buffer[next++];
+//
+// In an unrolled loop, the loads of one trip share a buffer.
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "../analyse/strides.hpp"
@@ -10,7 +12,7 @@
 namespace lockstep::detail::simd {
 namespace {
 
-constexpr unsigned shortest_row = 8;
+constexpr unsigned shortest_row = 8, longest_step = 64;
 
 // Nothing in the loop can make what has been read ahead stale.
 bool leaves_alone(const Loop& loop, const Value* pointer) {
@@ -44,6 +46,11 @@ class Walk {
     if (all_of(steps, [](int64_t step) { return step == 0; })) return is_fixed ? std::optional(0) : std::nullopt;
     if (instruction->getOpcode() == Instruction::Add) return steps[0] + steps[1];
     if (instruction->getOpcode() == Instruction::Sub) return steps[0] - steps[1];
+    if (instruction->getOpcode() == Instruction::Mul) {
+      const auto* factor = dyn_cast<ConstantInt>(instruction->getOperand(1));
+      const bool scales = factor != nullptr && factor->getValue().ule(8) && std::abs(steps[0]) <= longest_step;
+      return scales ? std::optional(steps[0] * factor->getSExtValue()) : std::nullopt;
+    }
     if (isa<SExtInst, ZExtInst>(instruction) && extension == nullptr && steps[0] == 1) {
       extension = cast<CastInst>(instruction);
       return 1;
@@ -66,7 +73,7 @@ class Walk {
     const auto* next = dyn_cast<Instruction>(phi.getIncomingValueForBlock(loop_.getLoopLatch()));
     if (next == nullptr || next->getNumOperands() != 2 || next->getOperand(0) != &phi) return std::nullopt;
     const auto* step = dyn_cast<ConstantInt>(next->getOperand(1));
-    if (step == nullptr || step->getValue().ugt(8)) return std::nullopt;
+    if (step == nullptr || step->getValue().ugt(longest_step)) return std::nullopt;
     if (const auto* element = dyn_cast<GetElementPtrInst>(next)) return step->getSExtValue() * size_of(*element);
     return next->getOpcode() == Instruction::Add ? std::optional(step->getSExtValue()) : std::nullopt;
   }
@@ -75,7 +82,7 @@ class Walk {
   unsigned visits_ = 0;
 };
 
-bool walks_a_row(Walk& walk, const LoadInst& load, const Loop& loop, const Shapes& shapes) {
+bool may_walk_a_row(const LoadInst& load, const Loop& loop, const Shapes& shapes) {
   const Value* pointer = load.getPointerOperand();
   const Shape shape = shapes[pointer];
   Type* type = load.getType();
@@ -85,11 +92,26 @@ bool walks_a_row(Walk& walk, const LoadInst& load, const Loop& loop, const Shape
   return (shape.varying || std::abs(shape.stride) > 4 * bytes) && !is_local(pointer) && leaves_alone(loop, pointer) &&
          load.getAlign().value() >= static_cast<uint64_t>(bytes) &&
          shapes.structure().dominators().dominates(load.getParent(), loop.getLoopLatch()) &&
-         walk.step_of(pointer) == bytes && !may_be_contiguous(shapes, pointer);
+         !may_be_contiguous(shapes, pointer);
+}
+
+// This load and the later ones of its block that, one after another, read all of a trip's step. Empty if they do not.
+SmallVector<LoadInst*> loads_of_trip(LoadInst& first, int64_t step, const Shapes& shapes) {
+  const int64_t bytes = first.getType()->getScalarSizeInBits() / 8;
+  SmallVector<LoadInst*> loads{&first};
+  const auto covered = [&] { return bytes * static_cast<int64_t>(loads.size()); };
+  for (Instruction* later = first.getNextNode(); later != nullptr && covered() < step; later = later->getNextNode()) {
+    auto* load = dyn_cast<LoadInst>(later);
+    if (load != nullptr && load->getType() == first.getType() &&
+        shapes.distance(first.getPointerOperand(), load->getPointerOperand()) == covered()) {
+      loads.push_back(load);
+    }
+  }
+  return covered() == step ? loads : SmallVector<LoadInst*>();
 }
 
 struct Candidate {
-  LoadInst* load;
+  SmallVector<LoadInst*> loads;
   BasicBlock* preheader;
   const CastInst* extension;
 };
@@ -138,11 +160,17 @@ uint64_t read_rows_ahead(Function& thread, uint64_t private_bytes) {
   {
     const Structure structure(thread);
     const Shapes shapes(structure, {32, 1, Fit::padded});
+    SmallPtrSet<const LoadInst*, 8> taken;
     for (LoadInst* load : instructions_of<LoadInst>(thread)) {
       const Loop* loop = structure.loops().getLoopFor(load->getParent());
-      if (loop == nullptr || shapes.most_trips(*loop) < shortest_row) continue;
+      if (loop == nullptr || shapes.most_trips(*loop) < shortest_row || !may_walk_a_row(*load, *loop, shapes)) continue;
       Walk walk(*loop);
-      if (walks_a_row(walk, *load, *loop, shapes)) walks.push_back({load, loop->getLoopPreheader(), walk.extension});
+      const std::optional<int64_t> step = walk.step_of(load->getPointerOperand());
+      const SmallVector<LoadInst*> loads = loads_of_trip(*load, step.value_or(0), shapes);
+      const auto is_taken = [&](const LoadInst* each) { return taken.contains(each); };
+      if (loads.empty() || any_of(loads, is_taken) || (loads.size() > 1 && walk.extension != nullptr)) continue;
+      taken.insert(loads.begin(), loads.end());
+      walks.push_back({loads, loop->getLoopPreheader(), walk.extension});
     }
   }
   IRBuilder<> builder(&thread.getEntryBlock().front());
@@ -154,7 +182,8 @@ uint64_t read_rows_ahead(Function& thread, uint64_t private_bytes) {
     }
   }
   for (const auto& [index, walk] : enumerate(walks)) {
-    read_ahead(*walk.load, walk.extension, private_bytes, counters[2 * index], counters[2 * index + 1]);
+    for (LoadInst* load : walk.loads)
+      read_ahead(*load, walk.extension, private_bytes, counters[2 * index], counters[2 * index + 1]);
     private_bytes += read_ahead_bytes;
   }
   if (!walks.empty()) simplify(thread);
