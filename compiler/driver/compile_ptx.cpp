@@ -1,17 +1,24 @@
 // clang runs twice: the front end compiles the reader's library, and a plugin then adds the PTX to that.
 #include "compile_ptx.hpp"
 
-#include "not_offered.hpp"
-
 namespace lockstep::detail::driver {
+namespace {
+
+// The library's textures take longer to compile than all the rest of it.
+bool may_use_images(const std::string& text) {
+  const Words opcodes{"tex.", "tex ", "tex\t", "tld4", "suld", "sust"};
+  return std::any_of(opcodes.begin(), opcodes.end(),
+                     [&](const std::string& opcode) { return text.find(opcode) != std::string::npos; });
+}
+
+}  // namespace
 
 void compile_ptx(const Toolchain& toolchain, const Compilation& compilation, const Side& device) {
-  write_file(device.module + ".repairs", "");
-  run_compiler(toolchain, device.command + Words{"-fplugin=" + (toolchain.plugin_folder / "frontend.so").string(),
-                                                 "-fplugin-arg-lockstep-device",
-                                                 "-fplugin-arg-lockstep-" + device.module + ".repairs", "-include",
-                                                 "lockstep/ptx_library.hpp", "-c", "-emit-llvm", "-x", "c++",
-                                                 "/dev/null", "-o", device.module});
+  Compilation library = compilation;
+  library.source = "/dev/null";
+  Words flags{"-include", "lockstep/ptx_library.hpp"};
+  if (!may_use_images(read_file(compilation.source))) flags += {"-D__LOCKSTEP_NO_IMAGES__"};
+  pass_on(toolchain, compile_side(toolchain, library, {device.name, device.module, device.command + flags}, {}, ""));
 
   const KernelOptions& kernels = compilation.kernels;
   Words options{"-lockstep-ptx=" + compilation.source, "-lockstep-device=" + device.module};

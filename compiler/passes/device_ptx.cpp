@@ -84,30 +84,25 @@ void note_ends_of_threads(Module& device, ptx::Target& target) {
   }
 }
 
-void finish_with_library(Module& device, ptx::Target& target) {
-  note_ends_of_threads(device, target);
-  for (Function& function : device) {
-    if (function.getName().starts_with(marks::ptx_library)) internalise(function);
-  }
-}
-
 }  // namespace
 
 void read_ptx(Module& device, const Options& options) {
   DeviceModule target(device, options);
-  // The front end emits the library only in a file that has PTX. A module of PTX keeps only the parts that it uses.
-  const Function* trap = target.library_function("trap");
-  if (trap == nullptr || trap->hasLocalLinkage()) return;
+  // The front end emits the library only in a file that has PTX.
+  if (target.library_function("trap") == nullptr) return;
   ptx::read_inline_assembly(device, target);
-  finish_with_library(device, target);
+  ptx::fit_calls_across_languages(device);
+  note_ends_of_threads(device, target);
+  for (Function& function : device) {
+    if (function.getName().starts_with(marks::ptx_library)) internalise(function);
+  }
   remove_unused(device);
 }
 
 bool read_ptx_module(StringRef text, Module& device, const Options& options, raw_ostream& log) {
   DeviceModule target(device, options);
   StripDebugInfo(device);
-  const ptx::Faults faults =
-      ptx::read_module(text, device, target, options.is_relocatable, [&] { finish_with_library(device, target); });
+  const ptx::Faults faults = ptx::read_module(text, device, target, options.is_relocatable);
   for (const auto& [line, message] : faults)
     log << device.getSourceFileName() << ':' << line << ": error: " << message << '\n';
   return faults.empty();

@@ -1,5 +1,6 @@
 add_library(lockstep_ptx STATIC
   assembly.cpp
+  crossings.cpp
   exits.cpp
   globals.cpp
   inlining.cpp

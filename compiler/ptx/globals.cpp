@@ -13,6 +13,16 @@ namespace {
 // No name in PTX or C++ has a dot, so what has this suffix meets nothing of the library's.
 constexpr StringLiteral private_suffix = ".ptx";
 
+// nvcc and LLVM both make up such names for texts, so nvcc's must stay private.
+bool has_made_up_name(StringRef name, const Global& global) {
+  return global.linkage() == Linkage::own && name.starts_with("__unnamed_");
+}
+
+// Whether the host can find it by its name.
+bool is_listed(StringRef name, const Global& global) {
+  return global.variable != nullptr && global.space() != Space::shared && !has_made_up_name(name, global);
+}
+
 // The bytes between the addresses are arrays, and the last of those holds the zeros that nothing spelled out.
 Constant* initial_value(const Declaration& declaration, LLVMContext& context,
                         function_ref<Constant*(const Reference&)> address) {
@@ -100,7 +110,7 @@ GlobalVariable* Globals::make_variable(const Declaration& declaration) {
   // Unless another module may define it, an .extern .shared variable is the launch's dynamic memory.
   const bool is_dynamic = is_shared && declaration.linkage == Linkage::external && !is_relocatable_;
   const auto null = [&](const Reference&) { return ConstantPointerNull::get(PointerType::get(context, 0)); };
-  Type* type = declaration.initial.empty() && declaration.references.empty()
+  Type* type = declaration.initial.empty()
                    ? ArrayType::get(Type::getInt8Ty(context), is_dynamic ? 0 : declaration.bytes)
                    : initial_value(declaration, context, null)->getType();
   auto* variable = new GlobalVariable(device_, type, false, GlobalValue::ExternalLinkage, nullptr,
@@ -145,6 +155,7 @@ Function* Globals::make_function(const Routine& routine) {
   AttrBuilder attributes(context, target_.library_function("register_tid")->getAttributes().getFnAttrs());
   function->addFnAttrs(attributes.removeAttribute(Attribute::InlineHint).removeAttribute(Attribute::MustProgress));
   if (routine.body.empty()) return function;
+  function->addFnAttr(written_in_ptx);
   const bool is_shown = routine.is_kernel && (routine.linkage != Linkage::weak || !is_relocatable_);
   function->setLinkage(is_shown ? Function::ExternalLinkage : linkage_for(routine.linkage));
   return function;
@@ -163,7 +174,7 @@ void Globals::finish() {
   SmallVector<WeakVH> values;
   for (const auto& [name, global] : globals_) {
     values.emplace_back(global.value);
-    if (global.variable == nullptr || global.space() == Space::shared) continue;
+    if (!is_listed(name, global)) continue;
     auto& variable = *cast<GlobalVariable>(global.value);
     variable.addAttribute(marks::name, name);
     variable.addAttribute(marks::space, global.variable->is_managed       ? "__managed__"
@@ -185,7 +196,7 @@ void Globals::finish() {
       faults_.push_back({global.line(), "'" + name + "' is used, and this module does not define it"});
     } else if (global.is_kernel()) {
       publish(*global.value, name + ".thread", global.line());
-    } else if (!global.value->hasLocalLinkage() || (global.variable != nullptr && !is_shared)) {
+    } else if (!global.value->hasLocalLinkage() || is_listed(name, global)) {
       publish(*global.value, name, global.line());
     }
   }

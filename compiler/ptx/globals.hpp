@@ -32,7 +32,7 @@ class Globals {
   // For a variable that is declared within a function.
   GlobalVariable* add_variable(const Declaration& declaration);
 
-  // Drops what nothing uses, the target's library included, and gives the rest their names.
+  // Drops what nothing uses, and gives the rest their names.
   void finish();
 
  private:

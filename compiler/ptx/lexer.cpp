@@ -34,10 +34,8 @@ Token first_token(StringRef text) {
   if (is_in_word(first) || (first == '%' && is_in_word(second))) {
     return {TokenKind::word, text.take_front(word_length(text))};
   }
-  if (first == '"') {
-    size_t end = 1;
-    while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-    if (end < text.size()) return {TokenKind::text, text.take_front(end + 1)};
+  if (const size_t end = first == '"' ? text.find('"', 1) : StringRef::npos; end != StringRef::npos) {
+    return {TokenKind::text, text.take_front(end + 1)};
   }
   // A text or a comment that never ends takes all the rest, so that its end is sought only once.
   if (first == '"' || text.starts_with("/*")) return {TokenKind::punctuation, text};

@@ -160,12 +160,12 @@ void supply(const Routine& routine, Function& function, Target& target, Faults& 
   Value* result = call_library(ir, target, name, SmallVector<Value*>(make_pointer_range(function.args())));
   type->isVoidTy() ? ir.CreateRetVoid() : ir.CreateRet(reinterpret(ir, result, type));
   function.setLinkage(Function::InternalLinkage);
+  function.addFnAttr(written_in_ptx);
 }
 
 }  // namespace
 
-Faults read_module(StringRef text, Module& device, Target& target, bool is_relocatable,
-                   function_ref<void()> finish_kernels) {
+Faults read_module(StringRef text, Module& device, Target& target, bool is_relocatable) {
   Faults faults;
   const ModuleSyntax syntax = parse_module(text, faults);
   if (!faults.empty()) return faults;
@@ -187,7 +187,7 @@ Faults read_module(StringRef text, Module& device, Target& target, bool is_reloc
     }
   }
   if (faults.empty()) lower_exits(device, globals, faults);
-  if (faults.empty()) finish_kernels(), globals.finish();
+  if (faults.empty()) globals.finish();
   faults.resize(std::min(faults.size(), most_faults));
   return faults;
 }

@@ -124,7 +124,7 @@ void Parser::declarator(Declaration& declared) {
       return fail("only the definition of a .global or .const variable may have an initial value");
     if (sizes.front() == 0) return fail("an empty array has no initial value");
     if (is_open) sizes.front() = limit;
-    const uint64_t given = initial_object(declared, sizes, 0);
+    const uint64_t given = initial_object(declared, sizes);
     if (is_open) declared.bytes = alignTo(given, sizes[1]);
     if ((initialised_bytes_ += declared.bytes) > uint64_t{1} << initialised_bits)
       fail("the variables with initial values have more than 2^28 bytes");
@@ -159,16 +159,17 @@ std::vector<Declaration> Parser::parameters() {
   return all;
 }
 
-uint64_t Parser::initial_object(Declaration& declared, ArrayRef<uint64_t> sizes, uint64_t offset) {
-  if (sizes.size() == 1) return initial_element(declared, offset);
+// As NVIDIA's assembler does, and against the manual, it leaves no gap after a row that is short of values.
+uint64_t Parser::initial_object(Declaration& declared, ArrayRef<uint64_t> sizes) {
+  if (sizes.size() == 1) return initial_element(declared);
   expect("{");
   uint64_t given = 0;
   do {
     if (next().spelling == "{") {
-      initial_object(declared, sizes.drop_front(), offset + alignTo(given, sizes[1]));
-      given = alignTo(given, sizes[1]) + sizes[1];
+      initial_object(declared, sizes.drop_front());
+      given += sizes[1];
     } else {
-      given += initial_element(declared, offset + given);
+      given += initial_element(declared);
     }
     if (given > sizes.front()) fail("'" + declared.name + "' has too many initial values");
   } while (accept(","));
@@ -177,12 +178,11 @@ uint64_t Parser::initial_object(Declaration& declared, ArrayRef<uint64_t> sizes,
 }
 
 // In an array of bytes, `0xFF(a), 0xFF00(a)` and so on spell out the address of `a`.
-uint64_t Parser::initial_element(Declaration& declared, uint64_t offset) {
-  const uint64_t bytes = declared.type.width() / 8;
-  const bool is_masked = bytes == 1 && next().kind == TokenKind::number && next(1).spelling == "(";
-  if (initialised_bytes_ + offset >= uint64_t{1} << initialised_bits) {
-    fail("the variables with initial values have more than 2^28 bytes");
-  } else if (is_masked) {
+uint64_t Parser::initial_element(Declaration& declared) {
+  const bool is_masked = declared.type.width() == 8 && next().kind == TokenKind::number && next(1).spelling == "(";
+  const uint64_t offset = declared.initial.size(), bytes = is_masked ? 8 : declared.type.width() / 8;
+  declared.initial.resize(offset + bytes);
+  if (is_masked) {
     for (unsigned byte = 0; byte < 8; ++byte) {
       if (byte > 0) expect(",");
       uint64_t mask = 0;
@@ -195,12 +195,11 @@ uint64_t Parser::initial_element(Declaration& declared, uint64_t offset) {
       if (part.name != first.name || part.addend != first.addend) fail("eight masks must take the same address");
       expect(")");
     }
-    return 8;
   } else if (next().kind == TokenKind::word) {
     if (bytes != 8) fail("an address has 64 bits");
     declared.references.push_back(reference(offset));
-  } else if (const uint64_t bits = constant(declared.type); !fault_) {
-    declared.initial.resize(offset + bytes);
+  } else {
+    const uint64_t bits = constant(declared.type);
     for (uint64_t i = 0; i < std::min<uint64_t>(bytes, 8); ++i)
       declared.initial[offset + i] = static_cast<char>(bits >> 8 * i);
   }

@@ -53,8 +53,8 @@ class Parser {
   Declaration attributes();
   void declarator(Declaration& declared);
   // `sizes` has the bytes of the object, of one of its elements, and so on down to a number. Gives the bytes it read.
-  uint64_t initial_object(Declaration& declared, ArrayRef<uint64_t> sizes, uint64_t offset);
-  uint64_t initial_element(Declaration& declared, uint64_t offset);
+  uint64_t initial_object(Declaration& declared, ArrayRef<uint64_t> sizes);
+  uint64_t initial_element(Declaration& declared);
   Reference reference(uint64_t offset);
   uint64_t constant(DataType type);
 

@@ -42,6 +42,50 @@ void restore_sums(Function& function, Target& target) {
   }
 }
 
+// Only in a choice can a clamped index be followed.
+void restore_clamps(Function& function) {
+  for (MinMaxIntrinsic* call : instructions_of<MinMaxIntrinsic>(function)) {
+    IRBuilder<> ir(call);
+    Value *a = call->getLHS(), *b = call->getRHS();
+    replace(*call, ir.CreateSelect(ir.CreateICmp(call->getPredicate(), a, b), a, b));
+  }
+}
+
+// In a loop that nvcc has unrolled, a counter or a pointer takes several steps a trip. This makes one step of them.
+void join_steps(PHINode& phi, Use& next, const DominatorTree& dominators) {
+  constexpr size_t most_steps = 32;
+  const auto is_fixed = [&](const Value* value) {
+    const auto* step = dyn_cast<Instruction>(value);
+    return step == nullptr || dominators.properlyDominates(step->getParent(), phi.getParent());
+  };
+  SmallVector<Value*> steps;
+  for (Value* value = next; value != &phi;) {
+    auto* step = dyn_cast<Instruction>(value);
+    const auto* element = dyn_cast<GetElementPtrInst>(value);
+    const bool adds = element != nullptr ? !element->isInBounds() && element->getSourceElementType()->isIntegerTy(8)
+                                         : step != nullptr && step->getOpcode() == Instruction::Add;
+    if (!adds || steps.size() == most_steps) return;
+    const unsigned side = element == nullptr && is_fixed(step->getOperand(0)) ? 0 : 1;
+    if (!is_fixed(step->getOperand(side))) return;
+    steps.push_back(step->getOperand(side));
+    value = step->getOperand(1 - side);
+  }
+  if (steps.size() < 2) return;
+  auto& last = *cast<Instruction>(next);
+  IRBuilder<> ir(&last);
+  Value* whole = steps.front();
+  for (Value* step : drop_begin(steps)) whole = ir.CreateAdd(whole, step);
+  last.setOperand(0, &phi);
+  last.setOperand(1, whole);
+}
+
+void restore_steps(Function& function) {
+  const DominatorTree dominators(function);
+  for (PHINode* phi : instructions_of<PHINode>(function)) {
+    for (Use& next : phi->incoming_values()) join_steps(*phi, next, dominators);
+  }
+}
+
 }  // namespace
 
 void restore_meaning(Function& function, Target& target) {
@@ -50,6 +94,8 @@ void restore_meaning(Function& function, Target& target) {
   fold_choices(function);
   restore_sums(function, target);
   restore_pointers(function, target);
+  restore_clamps(function);
+  restore_steps(function);
   skip_unseen_nans(function);
 }
 

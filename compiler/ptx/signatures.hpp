@@ -5,6 +5,9 @@
 
 namespace lockstep::detail::ptx {
 
+// The attribute of a function that a module of PTX defines.
+inline constexpr StringLiteral written_in_ptx = "lockstep-written-in-ptx";
+
 // Anything else travels by its address, and the function copies it.
 inline bool travels_by_value(const Declaration& parameter) {
   return !parameter.is_array && parameter.elements == 1 && parameter.bytes <= 8;

@@ -44,13 +44,28 @@ LOCKSTEP_PTX(unsigned, float_to_f8, float x, bool is_e4m3) {
   return float8::nearest(x, is_e4m3 ? float8::e4m3() : float8::e5m2(), true);
 }
 
+// nvcc's expf adds a product to a large constant to round it. A result that lies within a factor of two of the addend
+// differs from it exactly, so no double is needed to tell on which side the true value lies. The signs show even a
+// difference that is too small for a float.
+__device__ inline float multiply_add(float a, float b, float c, Mode mode) {
+  const float nearest = __builtin_fmaf(a, b, c), size = __builtin_fabsf(c);
+  const bool is_close = bits_as<unsigned>(nearest) - bits_as<unsigned>(c) + (1U << 23) < 1U << 24;
+  if (!(size > 1e-30F && size < 1e30F) || !is_close) return rounding::multiply_add(a, b, c, mode);
+  const int above = bits_as<int>(__builtin_fmaf(a, b, c - nearest)),
+            below = bits_as<int>(__builtin_fmaf(-a, b, nearest - c));
+  return rounding::redirect(nearest, (above >> 31) - (below >> 31), mode);
+}
+__device__ inline double multiply_add(double a, double b, double c, Mode mode) {
+  return rounding::multiply_add(a, b, c, mode);
+}
+
 #define LOCKSTEP_DIRECTED(Real, type, from_integer)                                                         \
   LOCKSTEP_PTX(Real, add_##type, Real a, Real b, Mode mode) { return rounding::add(a, b, mode); }           \
   LOCKSTEP_PTX(Real, multiply_##type, Real a, Real b, Mode mode) { return rounding::multiply(a, b, mode); } \
   LOCKSTEP_PTX(Real, divide_##type, Real a, Real b, Mode mode) { return rounding::divide(a, b, mode); }     \
   LOCKSTEP_PTX(Real, square_root_##type, Real x, Mode mode) { return rounding::square_root(x, mode); }      \
   LOCKSTEP_PTX(Real, multiply_add_##type, Real a, Real b, Real c, Mode mode) {                              \
-    return rounding::multiply_add(a, b, c, mode);                                                           \
+    return ptx::multiply_add(a, b, c, mode);                                                                \
   }                                                                                                         \
   LOCKSTEP_PTX(Real, signed_to_##type, long long x, Mode mode) { return rounding::from_integer(x, mode); }  \
   LOCKSTEP_PTX(Real, unsigned_to_##type, unsigned long long x, Mode mode) { return rounding::from_integer(x, mode); }
