@@ -31,12 +31,12 @@ const cudaDeviceProp& properties_of(int device);
 inline constexpr size_t default_shared_bytes = 48 << 10;
 
 // While it lives, this is the device in use.
-class OnDevice {
+class OnRocmDevice {
  public:
-  explicit OnDevice(int device) { check(hipSetDevice(device)); }
-  OnDevice(const OnDevice&) = delete;
-  OnDevice& operator=(const OnDevice&) = delete;
-  ~OnDevice() { succeeds(hipSetDevice(before_)); }
+  explicit OnRocmDevice(int device) { check(hipSetDevice(device)); }
+  OnRocmDevice(const OnRocmDevice&) = delete;
+  OnRocmDevice& operator=(const OnRocmDevice&) = delete;
+  ~OnRocmDevice() { succeeds(hipSetDevice(before_)); }
 
  private:
   int before_ = device_in_use();
