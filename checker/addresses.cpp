@@ -1,8 +1,10 @@
 // Judges the addresses that lead to no live allocation, and reports the other faults of a single access.
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <sstream>
 
 #include "accesses.hpp"
@@ -44,7 +46,11 @@ Segment segment_of(const void* address) {
   return segment;
 }
 
+// Addresses that are only reserved, as by cuMemAddressReserve, do not count.
 bool is_mapped(const char* address) {
+  char byte = 0;
+  const iovec to{&byte, 1}, from{const_cast<char*>(address), 1};
+  if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT) return false;
   const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
   return msync(const_cast<char*>(address - reinterpret_cast<uintptr_t>(address) % page), 1, MS_ASYNC) == 0;
 }
