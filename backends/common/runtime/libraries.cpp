@@ -1,9 +1,8 @@
 // cudaLibraryLoadData and its kin. A kernel's handle is the address by which the runtime knows it.
-#include <chrono>
-#include <cstring>
 #include <filesystem>
 
 #include "calls.hpp"
+#include "jit_options.hpp"
 #include "locked.hpp"
 #include "modules.hpp"
 #include "temporary_file.hpp"
@@ -17,53 +16,12 @@ struct LoadedLibraries {
 
 namespace {
 
-// Those that are not named here tune NVIDIA's compiler.
-class JitOptions {
- public:
-  JitOptions(const cudaJitOption* options, void** values, unsigned count) {
-    require(count == 0 || (options != nullptr && values != nullptr));
-    for (unsigned i = 0; i < count; ++i) {
-      require(is_at_most(options[i], cudaJitOverrideDirectiveValues));
-      values_[options[i]] = &values[i];
-    }
-  }
-
-  void report(const std::string& log, bool has_failed) const {
-    write_log(cudaJitInfoLogBuffer, cudaJitInfoLogBufferSizeBytes, has_failed ? "" : log);
-    write_log(cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes, has_failed ? log : "");
-    const float time = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start_).count();
-    if (values_.count(cudaJitWallTime) != 0)
-      std::memcpy(static_cast<void*>(values_.at(cudaJitWallTime)), &time, sizeof time);
-  }
-
- private:
-  void write_log(cudaJitOption buffer, cudaJitOption size, const std::string& log) const {
-    if (values_.count(buffer) == 0 || values_.count(size) == 0) return;
-    char* const text = static_cast<char*>(*values_.at(buffer));
-    const auto room = static_cast<unsigned>(reinterpret_cast<uintptr_t>(*values_.at(size)));
-    if (text == nullptr || room == 0) return;
-    const size_t count = log.copy(text, room - 1);
-    text[count] = '\0';
-    *values_.at(size) = reinterpret_cast<void*>(count);  // NOLINT(performance-no-int-to-ptr)
-  }
-
-  std::map<cudaJitOption, void**> values_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
 void load_library(cudaLibrary_t& library, std::string_view image, const JitOptions& jit,
                   const cudaLibraryOption* options, unsigned count) {
   require(count == 0 || options != nullptr);
   for (unsigned i = 0; i < count; ++i) require(is_at_most(options[i], cudaLibraryBinaryIsPreserved));
-  std::string log;
   std::shared_ptr<Module> module;
-  try {
-    module = std::make_shared<Module>(image, log);
-  } catch (const Failure&) {
-    jit.report(log, true);
-    throw;
-  }
-  jit.report(log, false);
+  jit.run([&](std::string& log) { module = std::make_shared<Module>(image, log); });
   Locked<LoadedLibraries> libraries;
   library = reinterpret_cast<cudaLibrary_t>(libraries->last_handle += 16);  // NOLINT(performance-no-int-to-ptr)
   libraries->by_handle[library] = std::move(module);
