@@ -89,44 +89,51 @@ struct cudaPointerAttributes {
   void* hostPointer;
 };
 
-// Holds the members that CUDA 13 dropped too.
+// Laid out as in CUDA 12, for the binaries that load libcudart.so. What CUDA 13 added lies in the room that was
+// reserved.
 struct cudaDeviceProp {
   char name[256];
   cudaUUID_t uuid;
-  int major, minor, multiProcessorCount, clockRate, computeMode, singleToDoublePrecisionPerfRatio;
+  char luid[8];
+  unsigned luidDeviceNodeMask;
+  size_t totalGlobalMem, sharedMemPerBlock;
+  int regsPerBlock, warpSize;
+  size_t memPitch;
+  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3], clockRate;
+  size_t totalConstMem;
+  int major, minor;
+  size_t textureAlignment, texturePitchAlignment;
+  int deviceOverlap, multiProcessorCount, kernelExecTimeoutEnabled, integrated, canMapHostMemory, computeMode;
 
-  int warpSize, maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
-  int maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, regsPerBlock, regsPerMultiprocessor;
-  size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor, reservedSharedMemPerBlock;
-
-  size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment, texturePitchAlignment, surfaceAlignment;
-  int memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize, accessPolicyMaxWindowSize, ECCEnabled;
-  int globalL1CacheSupported, localL1CacheSupported;
-
-  int maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLinear, maxTexture2DLinear[3];
-  int maxTexture1DLayered[2], maxTexture2DLayered[3], maxTextureCubemap, maxTextureCubemapLayered[2];
+  int maxTexture1D, maxTexture1DMipmap, maxTexture1DLinear;
+  int maxTexture2D[2], maxTexture2DMipmap[2], maxTexture2DLinear[3], maxTexture2DGather[2];
+  int maxTexture3D[3], maxTexture3DAlt[3], maxTextureCubemap;
+  int maxTexture1DLayered[2], maxTexture2DLayered[3], maxTextureCubemapLayered[2];
   int maxSurface1D, maxSurface2D[2], maxSurface3D[3];
   int maxSurface1DLayered[2], maxSurface2DLayered[3], maxSurfaceCubemap, maxSurfaceCubemapLayered[2];
+  size_t surfaceAlignment;
 
-  int integrated, unifiedAddressing, canMapHostMemory, hostRegisterSupported, canUseHostPointerForRegisteredMem;
-  int managedMemory, concurrentManagedAccess, directManagedMemAccessFromHost, hostNativeAtomicSupported;
-  int pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables, memoryPoolsSupported;
-
-  int concurrentKernels, deviceOverlap, asyncEngineCount, streamPrioritiesSupported, computePreemptionSupported;
-  int kernelExecTimeoutEnabled, cooperativeLaunch, cooperativeMultiDeviceLaunch, clusterLaunch;
-
-  int pciDomainID, pciBusID, pciDeviceID, tccDriver, isMultiGpuBoard, multiGpuBoardGroupID;
-
-  int maxTexture1DMipmap, maxTexture2DMipmap[2], maxTexture2DGather[2], maxTexture3DAlt[3];
-  int hostRegisterReadOnlySupported, ipcEventSupported, deviceNumaConfig, deviceNumaId, hostNumaId;
+  int concurrentKernels, ECCEnabled, pciBusID, pciDeviceID, pciDomainID, tccDriver, asyncEngineCount, unifiedAddressing;
+  int memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize, maxThreadsPerMultiProcessor;
+  int streamPrioritiesSupported, globalL1CacheSupported, localL1CacheSupported;
+  size_t sharedMemPerMultiprocessor;
+  int regsPerMultiprocessor, managedMemory, isMultiGpuBoard, multiGpuBoardGroupID, hostNativeAtomicSupported;
+  int singleToDoublePrecisionPerfRatio, pageableMemoryAccess, concurrentManagedAccess, computePreemptionSupported;
+  int canUseHostPointerForRegisteredMem, cooperativeLaunch, cooperativeMultiDeviceLaunch;
+  size_t sharedMemPerBlockOptin;
+  int pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost;
+  int maxBlocksPerMultiProcessor, accessPolicyMaxWindowSize;
+  size_t reservedSharedMemPerBlock;
+  int hostRegisterSupported, sparseCudaArraySupported, hostRegisterReadOnlySupported, timelineSemaphoreInteropSupported;
+  int memoryPoolsSupported, gpuDirectRDMASupported;
+  unsigned gpuDirectRDMAFlushWritesOptions;
+  int gpuDirectRDMAWritesOrdering;
   unsigned memoryPoolSupportedHandleTypes;
+  int deferredMappingCudaArraySupported, ipcEventSupported, clusterLaunch, unifiedFunctionPointers;
 
-  // No device has these features, or tells these numbers.
-  int sparseCudaArraySupported, deferredMappingCudaArraySupported, timelineSemaphoreInteropSupported;
-  int gpuDirectRDMASupported, gpuDirectRDMAWritesOrdering, unifiedFunctionPointers, mpsEnabled;
-  int hostNumaMultinodeIpcSupported;
-  unsigned gpuDirectRDMAFlushWritesOptions, gpuPciDeviceID, gpuPciSubsystemID, luidDeviceNodeMask;
-  char luid[8];
+  int deviceNumaConfig, deviceNumaId, mpsEnabled, hostNumaId, hostNumaMultinodeIpcSupported;
+  unsigned gpuPciDeviceID, gpuPciSubsystemID;
+  int reserved[56];
 };
 
 enum cudaLimit LOCKSTEP_INT {
