@@ -108,6 +108,8 @@ function(lockstep_write_toolkit top backends generated)
   foreach(library IN LISTS LOCKSTEP_LIBRARY_NAMES)
     _lockstep_write_library_scripts("${top}/lib" ${library} "${libraries}")
   endforeach()
+  # Builds look for the driver's library here too.
+  file(CREATE_LINK . "${top}/lib/stubs" SYMBOLIC)
 endfunction()
 
 lockstep_write_toolkit("${PROJECT_BINARY_DIR}/lib/lockstep/toolkit" "${PROJECT_SOURCE_DIR}/backends"

@@ -149,9 +149,8 @@ bool take_linker_option(Cursor& cursor, Options& options) {
     for (const std::string& folder : split(cursor.value, ",")) add("-L" + folder);
   } else if (cursor.with_joined_value("-l", "--library")) {
     for (const std::string& library : split(cursor.value, ",")) {
-      // The backend's own runtime is always linked. A use of the driver API has failed to compile by now.
-      if (!contains({"cudart", "cudart_static", "cudadevrt", "culibos", "cuda", "amdhip64"}, library))
-        add("-l" + library);
+      // The backend's own runtime is always linked.
+      if (!contains({"cudart", "cudart_static", "cudadevrt", "culibos", "amdhip64"}, library)) add("-l" + library);
     }
   } else {
     return false;

@@ -71,9 +71,9 @@ fails "$compiler" "${flags[@]}" -c absent.cpp
 says "thrust/absent.h"
 
 if [[ $version != [12].* && $version != 3.0 ]]; then
-  printf '#include <cuda/stream_ref>\nvoid finish(cuda::stream_ref stream) { stream.sync(); }\n' >stream.cu
-  fails "$compiler" "${flags[@]}" -c stream.cu
-  says "the driver API is not offered on this backend"
+  printf '#include <cuda/stream>\nint main() { cuda::stream(cuda::device_ref(0)).sync(); }\n' >stream.cu
+  succeeds "$compiler" "${flags[@]}" stream.cu -o stream
+  succeeds env LD_LIBRARY_PATH="$(dirname "$compiler")/../lib/lockstep/nvidia" ./stream
 fi
 
 # An install that was built with no copy.

@@ -10,6 +10,7 @@
 #include "batch_types.h"
 #include "c_language.h"
 #include "cccl_settings.h"
+#include "driver_access.h"
 #include "graph_functions.h"
 #include "launch_attributes.h"
 #include "modules.h"

@@ -1,0 +1,87 @@
+# Makes what the driver's table needs beyond any library's: versions, twins for a thread's own stream, and entry points
+# that hand the runtime its own types.
+
+# Sets `passed` to the arguments of the row's implementation.
+macro(_lockstep_pass_driver_arguments)
+  string(REPLACE ", " ";" declared "${parameters}")
+  set(passed "")
+  foreach(argument parameter IN ZIP_LISTS arguments declared)
+    if(parameter STREQUAL "void")
+      break()
+    elseif(parameter STREQUAL "CUstream stream")
+      list(APPEND passed "stream_of(stream)")
+    elseif(parameter MATCHES "^CUdeviceptr[* ]")
+      list(APPEND passed "as_pointer(${argument})")
+    elseif(implementation MATCHES "^cuda" AND parameter MATCHES "^CUcontext ")
+      continue() # An address tells the runtime its device.
+    elseif(parameter MATCHES "^cuuint64_t\\* ")
+      list(APPEND passed "reinterpret_cast<unsigned long long*>(${argument})")
+    elseif(implementation MATCHES "^cuda")
+      list(APPEND passed "to_runtime(${argument})")
+    else()
+      list(APPEND passed ${argument})
+    endif()
+  endforeach()
+  list(JOIN passed ", " passed)
+  list(JOIN arguments ", " arguments)
+endmacro()
+
+function(lockstep_generate_driver folder)
+  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/functions.txt" table)
+  lockstep_read_library_table(cuda)
+  list(FILTER rows EXCLUDE REGEX "^#")
+  foreach(text entries listed names twins overloads c_names)
+    set(${text} "")
+  endforeach()
+  foreach(row IN LISTS rows)
+    lockstep_read_library_row("${row}")
+    string(REGEX MATCH "plain ${name} +([0-9]+)" since "${table}")
+    set(since ${CMAKE_MATCH_1})
+    string(REGEX REPLACE "_v[0-9]$" "" family ${name})
+    string(REGEX MATCH "@.*" mark "${implementation}")
+    string(REGEX REPLACE "@.*" "" implementation "${implementation}")
+    _lockstep_pass_driver_arguments()
+
+    set(need driver)
+    if(mark MATCHES "always")
+      set(need nothing)
+    elseif(mark MATCHES "context")
+      set(need context)
+    endif()
+    if(mark MATCHES "omp" AND NOT BACKEND STREQUAL "omp")
+      string(APPEND entries "CUresult ${name}(${parameters}) {\n  return CUDA_ERROR_NOT_SUPPORTED;\n}\n")
+    else()
+      string(APPEND entries "CUresult ${name}(${parameters}) {\n"
+                            "  return enter(Need::${need}, [&] { return ${implementation}(${passed}); });\n}\n")
+    endif()
+
+    set(twin ${name})
+    if(parameters MATCHES "CUstream (stream|given)|CUlaunchConfig|INSTANTIATE_PARAMS" AND NOT name STREQUAL "cuLaunchGridAsync")
+      set(twin ${name}_ptsz)
+    elseif(name MATCHES "^cuMem(cpy|set)")
+      set(twin ${name}_ptds)
+    endif()
+    if(NOT twin STREQUAL name)
+      string(APPEND entries "CUresult ${twin}(${parameters}) {\n  const OwnStream own;\n  return ${name}(${arguments});\n}\n")
+      string(APPEND twins "#define ${name} ${twin}\n")
+    endif()
+    string(APPEND listed "{\"${family}\", ${since}, reinterpret_cast<void*>(${name}), reinterpret_cast<void*>(${twin})},\n")
+
+    # The plain name means what it did in CUDA 12.0, unless the function is newer.
+    if(mark MATCHES "new")
+      string(APPEND overloads "inline CUresult ${family}(${parameters}) { return ${name}(${arguments}); }\n")
+      string(APPEND c_names "#undef ${family}\n#define ${family} ${name}\n")
+    elseif(NOT shown STREQUAL name AND (since LESS_EQUAL 12000 OR NOT table MATCHES "plain ${family} "))
+      string(APPEND names "#define ${family} ${name}\n")
+    endif()
+  endforeach()
+
+  _lockstep_write_header("${folder}/names.h" "The plain names of the driver's functions." "${names}")
+  _lockstep_write_header("${folder}/per_thread_names.h" "The twins whose default stream is the thread's own." "${twins}")
+  _lockstep_write_header("${folder}/overloads.h" "CUDA 13's forms under the plain names."
+                         "#ifdef __cplusplus\nextern \"C++\" {\n${overloads}}\n#elif CUDA_VERSION >= 13000\n${c_names}#endif\n")
+  _lockstep_write_header("${CMAKE_CURRENT_BINARY_DIR}/entries.cpp" "The functions of the driver API."
+    "#include \"libraries/cuda/api.hpp\"\n\nusing namespace lockstep::detail::cuda;\n\nextern \"C\" {\n${entries}}\n
+const std::vector<Function>& lockstep::detail::cuda::all_functions() {
+  static const auto* const all = new std::vector<Function>{\n${listed}};\n  return *all;\n}\n")
+endfunction()

@@ -1,0 +1,19 @@
+// What the mapping onto HIP knows of memory and devices.
+#include "../backend.hpp"
+
+#include "backends/hip/library/allocations.hpp"
+
+namespace lockstep::detail::cuda {
+
+bool has_omp_rows() { return false; }
+
+std::optional<Extent> extent_at(const void* pointer) {
+  runtime::admit_call();
+  const std::optional<runtime::Allocation> allocation = runtime::find_allocation(pointer);
+  if (!allocation) return std::nullopt;
+  return Extent{allocation->begin, allocation->bytes, allocation->serial};
+}
+
+unsigned count_resets(CUdevice device) { return hip::count_resets(device); }
+
+}  // namespace lockstep::detail::cuda

@@ -1,0 +1,23 @@
+// What the CPU's runtime knows of memory and devices.
+#include "../backend.hpp"
+
+#include "backends/openmp/runtime/allocations.hpp"
+#include "backends/openmp/runtime/api.hpp"
+#include "pages.hpp"
+
+namespace lockstep::detail::cuda {
+
+bool has_omp_rows() { return true; }
+
+std::optional<Extent> extent_at(const void* pointer) {
+  runtime::admit_call();
+  const std::optional<runtime::Allocation> allocation = runtime::allocations().find(pointer);
+  if (!allocation || allocation->is_mapped) return mapping_at(pointer);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return Extent{allocation->begin, allocation->bytes, allocation->serial,
+                reinterpret_cast<CUmemoryPool>(allocation->home.pool)};
+}
+
+unsigned count_resets(CUdevice device) { return runtime::count_resets(device); }
+
+}  // namespace lockstep::detail::cuda
