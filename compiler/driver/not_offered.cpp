@@ -33,11 +33,6 @@ const std::vector<Feature>& features() {
       {"cuSPARSELt", {"cusparseLt"}, {"cusparseLt"}, {}},
       {"cuDNN", {"cudnn"}, {"cudnn"}, {}},
       {"NPP", {"npp"}, {"npp"}, {}},
-      {"the driver API",
-       {},
-       {},
-       {"CUresult", "CUdevice", "CUcontext", "CUmodule", "CUfunction", "CUstream", "CUevent", "CUDA_SUCCESS", "cuInit",
-        "cuDevice", "cuCtx", "cuModule", "cuMem", "cuLaunch", "cuStream", "cuEvent", "cuDriver", "cuGetError"}},
   };
   return all;
 }
@@ -102,11 +97,6 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
   if (lacks_name && begins_with_any(message.substr(subject), toolchain.library_prefixes)) {
     return line.substr(0, error) + ": error: '" + name + "' is not offered on the " + toolchain.backend +
            " backend, or its header is not included; docs/support.md lists what is offered";
-  }
-  // Since CCCL 3.1, these parts of libcu++ are written over the driver.
-  for (const char* part :
-       {"/cuda/__algorithm/", "/cuda/__device/", "/cuda/__launch/", "/cuda/__memory_pool/", "/cuda/__tma/"}) {
-    if (line.find(part) < error && (lacks_name || says(" named '"))) return refuse("the driver API");
   }
   if (says("CUDA's headers need C++") || says(" is not offered on ")) return line;
   if (says("reference to __global__ function")) {

@@ -107,7 +107,6 @@ if [[ $style != host ]]; then
   refuses use.cu Thrust '#include <thrust/device_vector.h>' --rocm-compiler
   refuses use.cu 'libcu\+\+' '#include <cuda/atomic>' --rocm-compiler
 fi
-refuses use.cpp "the driver API" 'void f() { cuInit(0); }'
 refuses use.cu "dynamic parallelism" '__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }'
 if [[ $style != host ]]; then
   refuses use.cu "inline PTX" '__global__ void f(int* x) { asm volatile("mov.u32 %0, %%laneid;" : "=r"(*x)); }' \
