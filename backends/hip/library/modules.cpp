@@ -60,6 +60,7 @@ struct Module::Loaded {
   const void* add_kernel(const std::string& name) const {
     const void* const stub = new_address();
     __hipRegisterFunction(handle, stub, name.c_str(), name.c_str(), ~0U, nullptr, nullptr, nullptr, nullptr, nullptr);
+    note_bundle(stub, bundle.data());
     return stub;
   }
 

@@ -60,6 +60,9 @@ void allow_access(int device, int owner);
 // Destroys the streams that the program has given up, and whose work is done.
 void destroy_retired_streams();
 
+// The code of a module's kernel lies in no file, so signature_of must be told where.
+void note_bundle(const void* kernel, const char* bundle);
+
 // Where a __device__ or __constant__ variable lies on the device in use.
 char* address_of_variable(const void* symbol);
 

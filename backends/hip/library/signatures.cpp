@@ -17,6 +17,7 @@ namespace lockstep::detail::runtime {
 
 struct Signatures {
   std::map<std::pair<const void*, std::string>, Signature> known;
+  std::map<const void*, const char*> bundles_of_modules;
 };
 
 namespace {
@@ -98,6 +99,8 @@ void read_parameters(std::string_view object, std::string_view name, std::option
 
 }  // namespace
 
+void note_bundle(const void* kernel, const char* bundle) { Locked<Signatures>()->bundles_of_modules[kernel] = bundle; }
+
 Signature signature_of(const void* kernel) {
   require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
   hipFuncAttributes attributes{};
@@ -108,8 +111,10 @@ Signature signature_of(const void* kernel) {
   const auto known = signatures->known.find({kernel, name});
   if (known != signatures->known.end()) return known->second;
 
-  // A program that names a library's kernel may hold the address by which both know it.
   std::optional<Signature> found;
+  const auto bundle = signatures->bundles_of_modules.find(kernel);
+  if (bundle != signatures->bundles_of_modules.end()) read_parameters(last_code_object(bundle->second), name, found);
+  // A program that names a library's kernel may hold the address by which both know it.
   for (const bool is_elsewhere : {false, true}) {
     Search search{reinterpret_cast<uintptr_t>(kernel), is_elsewhere, {}};
     if (!found) dl_iterate_phdr(add_code_objects, &search);
