@@ -1,6 +1,8 @@
 // Copying and setting memory. ROCm takes more on trust than CUDA, so each range is checked here first.
 #include "../../common/runtime/copies.hpp"
 
+#include <array>
+
 #include <cstring>
 
 #include "allocations.hpp"
@@ -64,9 +66,29 @@ void copy_slice(const Copy& rows, char* to, const char* from, cudaMemcpyKind kin
 }
 
 // ROCm sets wider elements only in one row.
+// ROCm 5.2 runs far past a set that begins within a word of 8 bytes and ends before that word does.
+bool is_within_word(const char* to, size_t bytes) { return bytes < -reinterpret_cast<uintptr_t>(to) % 8; }
+
+// The source never changes, so nothing needs to wait for these copies.
+void set_by_copies(char* to, Pattern pattern, size_t bytes, cudaStream_t stream) {
+  static constexpr auto each_byte = [] {
+    std::array<uint8_t, 256> all{};
+    for (size_t i = 0; i < all.size(); ++i) all[i] = static_cast<uint8_t>(i);
+    return all;
+  }();
+  for (size_t i = 0; i < bytes; ++i) {
+    submit(hipMemcpyAsync, to + i, &each_byte[pattern.value >> i % pattern.bytes * 8 & 0xff], 1, hipMemcpyDefault,
+           stream);
+  }
+}
+
 void set_elements(char* to, size_t pitch, Pattern pattern, cudaExtent extent, cudaStream_t stream) {
   if (pitch == extent.width) extent = {extent.width * extent.height, 1, 1};
   for (size_t y = 0; y < extent.height; ++y) {
+    if (is_within_word(to + y * pitch, extent.width)) {
+      set_by_copies(to + y * pitch, pattern, extent.width, stream);
+      continue;
+    }
     pattern.bytes == 2
         ? submit(hipMemsetD16Async, to + y * pitch, static_cast<uint16_t>(pattern.value), extent.width / 2, stream)
         : submit(hipMemsetD32Async, to + y * pitch, static_cast<int>(pattern.value), extent.width / 4, stream);
@@ -76,10 +98,11 @@ void set_elements(char* to, size_t pitch, Pattern pattern, cudaExtent extent, cu
 void set_slice(char* to, size_t pitch, Pattern pattern, cudaExtent extent, Timing timing, cudaStream_t stream) {
   const bool waits = waits_first(timing);
   const int value = static_cast<int>(pattern.value & 0xff);
-  if (pattern.bytes != 1) {
+  const bool is_one_run = extent.height == 1 || pitch == extent.width;
+  if (pattern.bytes != 1 || (is_one_run && is_within_word(to, extent.width * extent.height))) {
     set_elements(to, pitch, pattern, extent, stream);
     if (waits) wait_for_stream(stream);
-  } else if (extent.height == 1 || pitch == extent.width) {
+  } else if (is_one_run) {
     const size_t bytes = extent.width * extent.height;
     waits ? submit(hipMemset, to, value, bytes) : submit(hipMemsetAsync, to, value, bytes, stream);
   } else if (waits) {

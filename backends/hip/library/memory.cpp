@@ -175,6 +175,8 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
   // ROCm 5.2 declares the address with this type, and means the address itself.
   return call([&] {
     require_uncaptured(stream);
+    // In CUDA no bytes stand for the whole allocation.
+    if (bytes == 0) bytes = require_allocation(pointer).bytes;
     check(hipStreamAttachMemAsync(stream, static_cast<hipDeviceptr_t*>(pointer), bytes, flags));
   });
 }

@@ -99,12 +99,12 @@ TEST_CASE_FIXTURE(InContext, "sets fill elements of each size, and only those") 
   ok(cuMemsetD8(values, 0, 24));
   ok(cuMemsetD2D32(values, 24, 0x0102, 1, 2));
   ok(cuMemsetD2D16(values + 4, 24, 0x0304, 1, 2));
-  ok(cuMemsetD2D8(values + 8, 24, 5, 3, 2));
+  ok(cuMemsetD2D8(values + 9, 24, 5, 3, 2));
   ok(cuMemsetD2D32Async(values + 12, 24, 0x0607, 1, 2, stream));
   ok(cuMemsetD2D16Async(values + 16, 24, 0x0809, 2, 2, stream));
   ok(cuMemsetD2D8Async(values + 20, 24, 10, 1, 2, stream));
-  CHECK(read(values, 13) ==
-        Numbers{0x0102, 0x0304, 0x050505, 0x0607, 0x08090809, 10, 0x0102, 0x0304, 0x050505, 0x0607, 0x08090809, 10, 0});
+  CHECK(read(values, 13) == Numbers{0x0102, 0x0304, 0x05050500, 0x0607, 0x08090809, 10, 0x0102, 0x0304, 0x05050500,
+                                    0x0607, 0x08090809, 10, 0});
 }
 
 TEST_CASE_FIXTURE(InContext, "copies pass a value along") {
