@@ -1,7 +1,7 @@
 # Plain CUDA programs. Each .expected file is what its program printed on an H100, built with `nvcc -O2`.
 
 string(JOIN "|" beyond_rocm counting_lock device_special_values edge_values float_casts forward_progress inline_ptx integer_edges
-       runtime_attributes scheduling tensor_cores two_sides waiting_in_recursion waiting_loops)
+       modules runtime_attributes scheduling tensor_cores two_sides waiting_in_recursion waiting_loops)
 
 file(GLOB recordings CONFIGURE_DEPENDS *.expected)
 foreach(recording IN LISTS recordings)
@@ -27,6 +27,10 @@ endif()
 
 # It uses calls that CUDA has deprecated.
 target_compile_options(case_runtime_batches PRIVATE -Wno-deprecated-declarations)
+
+if(TARGET case_modules)
+  target_link_libraries(case_modules PRIVATE lockstep::cuda lockstep::nvrtc)
+endif()
 
 # It shifts too far on purpose.
 if(TARGET case_integer_edges)

@@ -7,7 +7,6 @@ endif()
 
 lockstep_add_test(modules_libraries DEVICE SOURCES libraries.cu)
 target_compile_options(modules_libraries PRIVATE -O0)
-set_tests_properties(modules_libraries PROPERTIES ENVIRONMENT "CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/tests/cache")
 
 # The rest is about Lockstep's own images.
 if(NOT LOCKSTEP_OWN_COMPILER)

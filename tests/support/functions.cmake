@@ -21,7 +21,9 @@ function(lockstep_register_test name needs_device)
   else()
     add_test(NAME ${name} COMMAND ${ARGN})
   endif()
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  # Tests leave the user's own cache of modules alone.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                       ENVIRONMENT "CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/tests/cache")
 endfunction()
 
 function(lockstep_skip_test name reason)

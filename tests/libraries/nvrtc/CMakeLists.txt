@@ -3,6 +3,3 @@ if(BACKEND STREQUAL "hip" AND LOCKSTEP_HIP_PLATFORM STREQUAL "amd" AND NOT LOCKS
   return()
 endif()
 lockstep_add_library_test(nvrtc SOURCES programs.cpp)
-if(TARGET libraries_nvrtc)
-  set_tests_properties(libraries_nvrtc PROPERTIES ENVIRONMENT "CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/tests/cache")
-endif()
