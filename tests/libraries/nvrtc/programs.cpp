@@ -82,9 +82,10 @@ TEST_CASE("headers, macros, name expressions and the default space") {
     static __device__ int unmangled;
     int scaled(int x) { return x * scale + offset; }
     namespace space {
-    template <class Number> __global__ void fill(Number* x) { x[threadIdx.x] = scaled(threadIdx.x) + T(0.5); }
+    template <class Number> __global__ void fill(Number* x) { x[threadIdx.x] = scaled(threadIdx.x) + shared_bytes(0.5); }
     })",
-                        {"parts/scale.h", "parts/inner.h"}, {"#include \"parts/inner.h\"", "constexpr int scale = N;"});
+                        {"parts/scale.h", "parts/inner.h"},
+                        {"#include \"parts/inner.h\"", "constexpr int scale = SCALE;"});
   std::string type;
   REQUIRE(nvrtcGetTypeName<int>(&type) == NVRTC_SUCCESS);
   const std::string expression = "space::fill<" + type + ">";
@@ -93,9 +94,11 @@ TEST_CASE("headers, macros, name expressions and the default space") {
   CHECK(nvrtcAddNameExpression(program.handle, "&unmangled") == NVRTC_SUCCESS);
   CHECK(nvrtcGetLoweredName(program.handle, "&unmangled", &name) == NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
   const std::string architecture = own_architecture();
-  REQUIRE_MESSAGE(program.compile({architecture.c_str(), "-default-device", "-D N=10", "--define-macro=T=int",
-                                   "-DPAIR(a,b)=a*b", "--std=c++17", "-ftz=true"}) == NVRTC_SUCCESS,
-                  program.log());
+  // Lockstep's headers use the name shared_bytes themselves.
+  REQUIRE_MESSAGE(
+      program.compile({architecture.c_str(), "-default-device", "-D SCALE=10", "--define-macro=shared_bytes=int",
+                       "-DPAIR(a,b)=a*b", "--std=c++17", "-ftz=true"}) == NVRTC_SUCCESS,
+      program.log());
   CHECK(program.lowered(expression.c_str()) == "_ZN5space4fillIiEEvPT_");
   CHECK(program.lowered("&unmangled") == "unmangled");
   CHECK(nvrtcGetLoweredName(program.handle, "scaled", &name) == NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
