@@ -97,6 +97,7 @@ void compile_host(Module& object) {
   std::unique_ptr<Module> host = lower::read_side(host_file, object.getContext());
   const std::unique_ptr<Module> device = read_device(object.getContext());
   lower::drop_kernels_without_stubs(*host, *device);
+  for_each(*host, meaning::wrap_signed_arithmetic);
   link_host(object, std::move(host), *device, is_relocatable);
 }
 

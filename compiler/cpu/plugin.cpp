@@ -36,8 +36,10 @@ struct JoinSides : PassInfoMixin<JoinSides> {
     }
     redirect_library_calls(*device, options);
     find_shared_variables(*device, options);
-    const std::vector<Variable> variables =
-        link_sides(object, read_side(host_file, object.getContext()), std::move(device), options);
+    std::unique_ptr<Module> host = read_side(host_file, object.getContext());
+    // Host code checks kernels with sums and products that overflow, and under nvcc and g++ those wrap.
+    for_each(*host, meaning::wrap_signed_arithmetic);
+    const std::vector<Variable> variables = link_sides(object, std::move(host), std::move(device), options);
     object.getFunction(marks::launch)->setLinkage(GlobalValue::InternalLinkage);
     lead_to_one_openmp(object, openmp_library);
     const std::vector<Constant*> entries = lower_variables(object, variables, options);
@@ -51,7 +53,7 @@ struct JoinSides : PassInfoMixin<JoinSides> {
 
 struct TrustIndices : PassInfoMixin<TrustIndices> {
   static PreservedAnalyses run(Function& function, FunctionAnalysisManager&) {
-    if (!is_device_code(function) || !meaning::trust_indices(function)) return PreservedAnalyses::all();
+    if (!meaning::trust_indices(function)) return PreservedAnalyses::all();
     return PreservedAnalyses::allInSet<CFGAnalyses>();
   }
 };
