@@ -161,6 +161,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
                                      cudaGraph_t* graph LOCKSTEP_DEFAULT(nullptr),
                                      const cudaGraphNode_t** last LOCKSTEP_DEFAULT(nullptr),
                                      size_t* count LOCKSTEP_DEFAULT(nullptr));
+#define cudaStreamGetCaptureInfo_v2 cudaStreamGetCaptureInfo
 cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* last, size_t count,
                                                 unsigned flags LOCKSTEP_DEFAULT(0));
 cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to, size_t* count);

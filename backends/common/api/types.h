@@ -19,6 +19,7 @@ enum cudaDeviceAttr LOCKSTEP_INT {
 #include "attributes.def"
 #undef LOCKSTEP_ATTRIBUTE
 };
+#define cudaDevAttrMax ((cudaDeviceAttr)148)
 #define cudaDevAttrMaxTimelineSemaphoreInteropSupported cudaDevAttrTimelineSemaphoreInteropSupported
 
 enum cudaMemoryType LOCKSTEP_INT {
