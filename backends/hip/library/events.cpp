@@ -59,7 +59,11 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return call([&] {
     require_waitable(event);
-    check(hipEventSynchronize(event));
+    // Some releases refuse this while the event's stream is being captured.
+    hipError_t state = hipEventSynchronize(event);
+    if (state == hipErrorStreamCaptureUnsupported) state = hipErrorNotReady;
+    while (!succeeds(state) && state == hipErrorNotReady) state = hipEventQuery(event);
+    check(state);
   });
 }
 

@@ -8,6 +8,7 @@
 #else
 #define LOCKSTEP_ELEMENT(name) HIP_##name
 #endif
+#include "libraries/common/rocm_capture.hpp"
 
 namespace lockstep::detail::cublas {
 
@@ -30,6 +31,7 @@ void check_hipblas(hipblasStatus_t status) {
 void apply_settings(const Context& context) {
   const hipblasHandle_t handle = context.beneath->handle;
   const bool allows_atomics = context.atomics_mode == CUBLAS_ATOMICS_ALLOWED;
+  libraries::require_capturable(context.stream);
   check_hipblas(hipblasSetStream(handle, context.stream));
   check_hipblas(hipblasSetPointerMode(
       handle, context.has_device_scalars() ? HIPBLAS_POINTER_MODE_DEVICE : HIPBLAS_POINTER_MODE_HOST));

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "libraries/common/calls.hpp"
+#include "libraries/common/rocm_capture.hpp"
 
 namespace lockstep::detail::cufft {
 namespace {
@@ -64,6 +65,7 @@ class NativePlan {
   size_t work_size() const { return work_size_; }
 
   void queue(void* input, void* output, int direction, void* work_area, cudaStream_t stream) {
+    libraries::require_capturable(stream);
     check(hipfftSetStream(plan_.get(), stream));
     if (work_size_ > 0) check(hipfftSetWorkArea(plan_.get(), work_area));
     const int sign = direction == CUFFT_FORWARD ? HIPFFT_FORWARD : HIPFFT_BACKWARD;

@@ -5,7 +5,11 @@
 #include "libraries/cusolver/problems.hpp"
 
 // It must follow CUDA's headers.
+#include <algorithm>
+#include <vector>
+
 #include <hipsolver/hipsolver.h>
+#include "libraries/common/rocm_capture.hpp"
 
 namespace lockstep::detail::cusolver {
 
@@ -29,25 +33,26 @@ class Integers {
   Integers() = default;
   Integers(const Integers&) = delete;
   Integers& operator=(const Integers&) = delete;
-  ~Integers() { release(); }
+  ~Integers() {
+    for (int* array : arrays_) static_cast<void>(cudaFree(array));
+  }
 
+  // A graph may use an earlier array, so all are kept. One may be asked for during a capture.
   int* at_least(size_t count) {
-    if (count <= count_) return first_;
-    release();
-    check(cudaMalloc(&first_, count * sizeof(int)));
-    count_ = count;
-    return first_;
+    if (count <= count_ && !arrays_.empty()) return arrays_.back();
+    const size_t grown = std::max(count, 2 * count_);
+    int* array = nullptr;
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    check(cudaThreadExchangeStreamCaptureMode(&mode));
+    const cudaError_t result = cudaMalloc(&array, grown * sizeof(int));
+    check(cudaThreadExchangeStreamCaptureMode(&mode));
+    check(result);
+    count_ = grown;
+    return arrays_.emplace_back(array);
   }
 
  private:
-  // cudaFree waits for the work that uses them.
-  void release() {
-    if (first_ != nullptr) static_cast<void>(cudaFree(first_));
-    first_ = nullptr;
-    count_ = 0;
-  }
-
-  int* first_ = nullptr;
+  std::vector<int*> arrays_;
   size_t count_ = 0;
 };
 
@@ -63,6 +68,7 @@ struct Engine {
 // The handle's own, on the handle's stream.
 inline hipsolverHandle_t solver_of(cusolverDnHandle_t handle) {
   Engine& engine = *handle->engine;
+  libraries::require_capturable(handle->stream);
   if (engine.stream != handle->stream) check_solver(hipsolverDnSetStream(engine.solver, handle->stream));
   engine.stream = handle->stream;
   return engine.solver;
