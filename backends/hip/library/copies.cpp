@@ -23,9 +23,9 @@ std::optional<Allocation> check_side(const void* pointer, size_t pitch, size_t s
 // Makes the default stream of one device wait for what is queued in another's.
 void put_after(int waiting, int awaited) {
   if (waiting == awaited) return;
-  const OnRocmDevice on_awaited(awaited);
+  const OnDevice on_awaited(awaited);
   const OwnEvent event = recorded_in(nullptr);
-  const OnRocmDevice on_waiting(waiting);
+  const OnDevice on_waiting(waiting);
   submit(hipStreamWaitEvent, nullptr, event.get(), 0U);
 }
 
@@ -38,7 +38,7 @@ void take_turn(const std::optional<Allocation>& to, const std::optional<Allocati
   const int runner = from && from->kind == MemoryKind::device ? from->device : target;
   if (timing != Timing::synchronous || (target == current && runner == current)) return work();
   for (const int other : {current, target}) put_after(runner, other);
-  const OnRocmDevice on_runner(runner);
+  const OnDevice on_runner(runner);
   work();
   for (const int other : {current, target}) put_after(other, runner);
 }

@@ -26,7 +26,7 @@ void allow_access(int device, int owner) {
   int is_possible = 0;
   if (device != owner) check(hipDeviceCanAccessPeer(&is_possible, device, owner));
   require(is_possible != 0, device == owner ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported);
-  const OnRocmDevice on_device(device);
+  const OnDevice on_device(device);
   const hipError_t result = hipDeviceEnablePeerAccess(owner, 0);
   if (!succeeds(result) && result != hipErrorPeerAccessAlreadyEnabled) check(result);
 }

@@ -44,7 +44,7 @@ struct Module::Loaded {
   ~Loaded() {
     query([&] {
       for (int device = 0; device < device_count() && !variables.empty(); ++device) {
-        const OnRocmDevice on_device(device);
+        const OnDevice on_device(device);
         for (const void* variable : variables) remove_allocation(address_of_variable(variable));
       }
     });
@@ -85,7 +85,7 @@ struct Module::Loaded {
     }
     const void* const pointer = add_unnoted(symbol.name, sizeof memory);
     for (int device = 0; device < device_count(); ++device) {
-      const OnRocmDevice on_device(device);
+      const OnDevice on_device(device);
       check(hipMemcpy(address_of_variable(pointer), static_cast<void*>(&memory), sizeof memory, hipMemcpyHostToDevice));
     }
     return memory;

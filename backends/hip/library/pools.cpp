@@ -36,7 +36,7 @@ char* Pool::allocate(size_t bytes, cudaStream_t stream, size_t& block_bytes) {
 
   const auto grow = [&] {
     require(bytes <= PTRDIFF_MAX && (most_bytes == 0 || reserved + bytes <= most_bytes), cudaErrorMemoryAllocation);
-    const OnRocmDevice on_device(device);
+    const OnDevice on_device(device);
     return allocate_unrecorded(bytes);
   };
   char* begin = nullptr;
@@ -109,7 +109,7 @@ bool return_to_pool(void* pointer, cudaStream_t stream, Timing timing) {
   }
   FreeBlock block{static_cast<char*>(pointer), entry->second.bytes, stream, nullptr};
   if (timing == Timing::asynchronous) {
-    const OnRocmDevice on_device(device_of(stream));
+    const OnDevice on_device(device_of(stream));
     check(hipEventCreateWithFlags(&block.freed, hipEventDisableTiming));
     const hipError_t result = hipEventRecord(block.freed, stream);
     if (result != hipSuccess) forget_event(block);

@@ -7,6 +7,7 @@
 #include "../../common/runtime/calls.hpp"
 #include "../../common/runtime/image_memory.hpp"
 #include "../../common/runtime/locked.hpp"
+#include "../../common/runtime/on_device.hpp"
 #include "waits.hpp"
 
 namespace lockstep::detail::runtime {
@@ -29,18 +30,6 @@ const cudaDeviceProp& properties_of(int device);
 
 // A block's shared memory, unless its kernel has opted in to more.
 inline constexpr size_t default_shared_bytes = 48 << 10;
-
-// While it lives, this is the device in use.
-class OnRocmDevice {
- public:
-  explicit OnRocmDevice(int device) { check(hipSetDevice(device)); }
-  OnRocmDevice(const OnRocmDevice&) = delete;
-  OnRocmDevice& operator=(const OnRocmDevice&) = delete;
-  ~OnRocmDevice() { succeeds(hipSetDevice(before_)); }
-
- private:
-  int before_ = device_in_use();
-};
 
 // ROCm's function of this name, past any of the program's that stands in its place, such as the recorder's.
 template <class Function>

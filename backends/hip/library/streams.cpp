@@ -70,7 +70,7 @@ int device_of_stream(cudaStream_t stream) {
 
 void wait_for_stream(cudaStream_t stream) {
   if (!forgets_commands) return check(hipStreamSynchronize(stream));
-  const OnRocmDevice on_device(device_of(stream));
+  const OnDevice on_device(device_of(stream));
   const OwnEvent event = recorded_in(stream);
   check(hipEventSynchronize(event.get()));
 }

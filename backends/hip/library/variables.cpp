@@ -128,7 +128,7 @@ void __hipUnregisterFatBinary(void** handle) {
   const std::set<int> used_devices = Locked<CodeBundles>()->used_devices;
   for (const int device : used_devices) {
     call([&] {
-      const OnRocmDevice on_device(device);
+      const OnDevice on_device(device);
       check(hipDeviceSynchronize());
     });
   }

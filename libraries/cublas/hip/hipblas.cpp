@@ -2,13 +2,14 @@
 
 #include <memory>
 
+#include "libraries/common/rocm_capture.hpp"
+
 #if hipblasVersionMajor < 2
 #define LOCKSTEP_ELEMENT(name) HIPBLAS_##name
 #define HIPBLAS_R_16BF HIPBLAS_R_16B
 #else
 #define LOCKSTEP_ELEMENT(name) HIP_##name
 #endif
-#include "libraries/common/rocm_capture.hpp"
 
 namespace lockstep::detail::cublas {
 

@@ -2,14 +2,14 @@
 // workspace, so hipSOLVER keeps one of its own with the handle.
 #pragma once
 
-#include "libraries/cusolver/problems.hpp"
-
-// It must follow CUDA's headers.
 #include <algorithm>
 #include <vector>
 
-#include <hipsolver/hipsolver.h>
 #include "libraries/common/rocm_capture.hpp"
+#include "libraries/cusolver/problems.hpp"
+
+// It must follow CUDA's headers.
+#include <hipsolver/hipsolver.h>
 
 namespace lockstep::detail::cusolver {
 
