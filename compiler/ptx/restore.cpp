@@ -10,12 +10,32 @@
 namespace lockstep::detail::ptx {
 namespace {
 
+// nvcc writes most registers once. Without its first zero, such a register needs no search for the places of phis,
+// which would take time in proportion to the function's length.
+void drop_unread_zero(AllocaInst& variable, const DominatorTree& dominators) {
+  SmallVector<StoreInst*> stores;
+  for (User* user : variable.users()) {
+    if (isa<LoadInst>(user)) continue;
+    auto* store = dyn_cast<StoreInst>(user);
+    if (store == nullptr || store->getValueOperand()->getType() != variable.getAllocatedType()) return;
+    stores.push_back(store);
+  }
+  if (stores.size() != 2 || !is_contained(stores, variable.getNextNode())) return;
+  if (stores[0] != variable.getNextNode()) std::swap(stores[0], stores[1]);
+  const auto follows_write = [&](const User* user) {
+    return isa<StoreInst>(user) || dominators.dominates(stores[1], cast<Instruction>(user));
+  };
+  if (all_of(variable.users(), follows_write)) stores[0]->eraseFromParent();
+}
+
 void promote_registers(Function& function) {
   FunctionAnalysisManager analyses;
   analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   analyses.registerPass([] { return DominatorTreeAnalysis(); });
   analyses.registerPass([] { return TargetIRAnalysis(); });
   analyses.registerPass([] { return AssumptionAnalysis(); });
+  const DominatorTree& dominators = analyses.getResult<DominatorTreeAnalysis>(function);
+  for (AllocaInst* variable : instructions_of<AllocaInst>(function)) drop_unread_zero(*variable, dominators);
   SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
 }
 
