@@ -27,11 +27,3 @@ target_link_libraries(lockstep_shared_passes PUBLIC lockstep_plugin_options lock
 target_compile_options(lockstep_shared_passes PUBLIC -O0)
 # Nearly all the build's time goes into reading LLVM's headers.
 set_target_properties(lockstep_shared_passes PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
-
-add_library(lockstep_ptx_plugin MODULE ptx_plugin.cpp)
-target_link_libraries(lockstep_ptx_plugin PRIVATE lockstep_shared_passes)
-set_target_properties(lockstep_ptx_plugin PROPERTIES PREFIX "" OUTPUT_NAME ptx
-                      LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/lockstep>")
-# Whatever needs the compiler may load PTX when it runs.
-add_dependencies(lockstep_frontend lockstep_ptx_plugin)
-install(TARGETS lockstep_ptx_plugin LIBRARY DESTINATION lib/lockstep)

@@ -12,7 +12,7 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
-#include "modules.hpp"
+#include "compiler/passes/modules.hpp"
 
 namespace lockstep::detail::lower {
 namespace {
