@@ -46,8 +46,10 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
   endif()
 
   set(link_flag "")
-  foreach(library lockstep_harness lockstep lockstep_core)
-    list(APPEND link_flag "${library_folder}/lib${library}.a")
+  foreach(library lockstep_harness lockstep lockstep_cuda lockstep_core)
+    if(NOT (library STREQUAL "lockstep_cuda" AND style STREQUAL "nvcc"))
+      list(APPEND link_flag "${library_folder}/lib${library}.a")
+    endif()
   endforeach()
   if(LOCKSTEP_RUNTIME_TARGET)
     list(APPEND link_flag "${library_folder}/lib${LOCKSTEP_RUNTIME_TARGET}.so")

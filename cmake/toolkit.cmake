@@ -89,7 +89,7 @@ function(lockstep_write_toolkit top backends generated)
     file(CREATE_LINK ../../cccl "${top}/include/cccl" SYMBOLIC)
   endif()
 
-  set(libraries lockstep_harness lockstep lockstep_core)
+  set(libraries lockstep_harness lockstep lockstep_cuda lockstep_core)
   list(TRANSFORM libraries REPLACE "(.+)" "../../../lib\\1.a")
   if(LOCKSTEP_RUNTIME_TARGET)
     list(APPEND libraries ../../liblockstep_forwarder.so)

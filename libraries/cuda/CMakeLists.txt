@@ -9,5 +9,7 @@ endif()
 lockstep_add_vendor_library(cuda ONLY cuInit SOURCES ${sources})
 target_compile_definitions(lockstep_cuda PRIVATE LOCKSTEP_DEFINES_DRIVER)
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/entries.cpp" PROPERTIES COMPILE_OPTIONS "-O0;-Wno-unused-parameter")
+# It also holds cudaGetDriverEntryPoint, so lockstep-cc offers the archive to every link.
+add_dependencies(lockstep_cc lockstep_cuda)
 
 add_subdirectory(named)

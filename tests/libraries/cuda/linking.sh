@@ -38,7 +38,7 @@ int main() {
          reinterpret_cast<decltype(&cuDeviceGetCount)>(function)(&count) || count == 0;
 }
 SOURCE
-succeeds "$compiler" -run indirect.cpp -lcuda
+succeeds "$compiler" -run indirect.cpp
 
 [[ $backend == omp ]] || exit 0
 cat >mapped.cu <<'SOURCE'
