@@ -24,7 +24,11 @@ void Parser::heading() {
     const bool is_processor = (name.consume_front("sm_") || name.consume_front("compute_")) &&
                               !name.rtrim("af").getAsInteger(10, number) && number >= 10 && number <= newest_target;
     has_processor |= is_processor;
-    if (!is_processor && name != "debug" && name != "texmode_unified") fail_for_lack("a target such as sm_80");
+    // This one would narrow doubles, so it is taken only where there are none.
+    const bool is_idle = name == "map_f64_to_f32" &&
+                         none_of(tokens_, [](const Token& token) { return token.spelling.contains(".f64"); });
+    if (!is_processor && !is_idle && name != "debug" && name != "texmode_unified")
+      fail_for_lack("a target such as sm_80");
     take();
   } while (accept(","));
   if (!has_processor) fail_for_lack("a target such as sm_80");
