@@ -61,6 +61,17 @@ enum LOCKSTEP_UNSIGNED { cudaOccupancyDisableCachingOverride = 1 };
 #define cudaPeerAccessDefault 0
 #define CUDA_IPC_HANDLE_SIZE 64
 
+// These name the values of attributes, which CCCL spells out. No device here has the features.
+enum cudaFlushGPUDirectRDMAWritesOptions LOCKSTEP_INT {
+  cudaFlushGPUDirectRDMAWritesOptionHost = 1,
+  cudaFlushGPUDirectRDMAWritesOptionMemOps
+};
+enum cudaGPUDirectRDMAWritesOrdering LOCKSTEP_INT {
+  cudaGPUDirectRDMAWritesOrderingNone,
+  cudaGPUDirectRDMAWritesOrderingOwner = 100,
+  cudaGPUDirectRDMAWritesOrderingAllDevices = 200
+};
+
 struct cudaMemLocation {
   cudaMemLocationType type;
   int id;

@@ -46,7 +46,8 @@ enum cudaMemAllocationHandleType LOCKSTEP_INT {
   cudaMemHandleTypeNone,
   cudaMemHandleTypePosixFileDescriptor,
   cudaMemHandleTypeWin32,
-  cudaMemHandleTypeWin32Kmt = 4
+  cudaMemHandleTypeWin32Kmt = 4,
+  cudaMemHandleTypeFabric = 8
 };
 enum cudaMemAccessFlags LOCKSTEP_INT {
   cudaMemAccessFlagsProtNone = 0,
