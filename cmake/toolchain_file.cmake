@@ -76,6 +76,10 @@ function(lockstep_write_toolchain_file path backend_folders library_header_folde
       if(first)
         _lockstep_add_link_flags(flags -Wl,--undefined=${first} ${needs})
       endif()
+      if(library STREQUAL "cuda")
+        # A program that links the driver can also load it by name.
+        list(APPEND flags -Xlinker -rpath -Xlinker "${library_folder}/lockstep/toolkit/lib/nvidia/current")
+      endif()
       foreach(name IN LISTS links)
         list(APPEND library_name ${name})
         set(library_flag_${name} ${flags})

@@ -110,6 +110,14 @@ function(lockstep_write_toolkit top backends generated)
   endforeach()
   # Builds look for the driver's library here too.
   file(CREATE_LINK . "${top}/lib/stubs" SYMBOLIC)
+  # CMake prefers this folder, and gives it to the loader. So a program that links the driver can also load it by name.
+  set(current "${top}/lib/nvidia/current")
+  file(CONFIGURE OUTPUT "${current}/libcuda.so" CONTENT "INPUT(\"../../libcuda.so\")\n" @ONLY)
+  file(CREATE_LINK ../../../../nvidia/libcuda.so.1 "${current}/libcuda.so.1" SYMBOLIC)
+  if(LOCKSTEP_RUNTIME_TARGET)
+    set(runtime lib${LOCKSTEP_RUNTIME_TARGET}.so.${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    file(CREATE_LINK ../../../../../${runtime} "${current}/${runtime}" SYMBOLIC)
+  endif()
 endfunction()
 
 lockstep_write_toolkit("${PROJECT_BINARY_DIR}/lib/lockstep/toolkit" "${PROJECT_SOURCE_DIR}/backends"

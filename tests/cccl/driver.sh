@@ -72,8 +72,7 @@ says "thrust/absent.h"
 
 if [[ $version != [12].* && $version != 3.0 ]]; then
   printf '#include <cuda/stream>\nint main() { cuda::stream(cuda::device_ref(0)).sync(); }\n' >stream.cu
-  succeeds "$compiler" "${flags[@]}" stream.cu -o stream
-  succeeds env LD_LIBRARY_PATH="$(dirname "$compiler")/../lib/lockstep/nvidia" ./stream
+  succeeds "$compiler" "${flags[@]}" -run stream.cu -lcuda
 fi
 
 # An install that was built with no copy.

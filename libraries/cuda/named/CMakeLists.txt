@@ -1,5 +1,5 @@
 # Shared libraries with the names of NVIDIA's, for programs that load them while they run. No search path leads to their
-# folder, so only LD_LIBRARY_PATH finds them.
+# folder unless LD_LIBRARY_PATH does. toolkit.cmake lets a program that links the driver find that one.
 
 set(folder lib/lockstep/nvidia)
 

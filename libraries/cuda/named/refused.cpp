@@ -1,5 +1,6 @@
 // Functions that are not offered, but without whose symbols a binary would not start: texture references, graphics, and
 // the private tables through which NVIDIA's own libraries use their driver.
+#define LOCKSTEP_DEFINES_DRIVER
 #include <cuda.h>
 
 #include <cstdio>
@@ -18,6 +19,7 @@ CUresult refuse(const char* name) {
 
 LOCKSTEP_REFUSE(cuGetExportTable)
 LOCKSTEP_REFUSE(cuProfilerInitialize)
+LOCKSTEP_REFUSE(cuMemcpyDtoDAsync)  // Without _v2 it takes addresses of 32 bits.
 LOCKSTEP_REFUSE(cuModuleGetTexRef)
 LOCKSTEP_REFUSE(cuModuleGetSurfRef)
 LOCKSTEP_REFUSE(cuParamSetTexRef)

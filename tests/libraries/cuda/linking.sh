@@ -40,6 +40,20 @@ int main() {
 SOURCE
 succeeds "$compiler" -run indirect.cpp
 
+# Only a program that links the driver finds Lockstep's by name.
+cat >by_name.cpp <<'SOURCE'
+#include <dlfcn.h>
+#include <link.h>
+#include <cstdio>
+int main() {
+  if (void* driver = dlopen("libcuda.so.1", RTLD_NOW)) std::puts(static_cast<link_map*>(driver)->l_name);
+}
+SOURCE
+succeeds "$compiler" -run by_name.cpp -lcuda -ldl
+says lib/lockstep/
+succeeds "$compiler" -run by_name.cpp -ldl
+[[ $output != *lib/lockstep/* ]] || fail "it was found unasked"
+
 [[ $backend == omp ]] || exit 0
 cat >mapped.cu <<'SOURCE'
 #include <cuda.h>

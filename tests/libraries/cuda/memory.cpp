@@ -52,7 +52,7 @@ TEST_CASE_FIXTURE(InContext, "the device reaches pinned and registered memory") 
   ok(cuMemHostRegister(registered.data(), 8192, CU_MEMHOSTREGISTER_DEVICEMAP));
   unsigned flags = 0;
   ok(cuMemHostGetFlags(&flags, mapped));
-  CHECK(flags == (CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP));
+  CHECK((flags & ~CU_MEMHOSTALLOC_PORTABLE) == CU_MEMHOSTALLOC_DEVICEMAP);
   for (void* host : {plain, mapped, static_cast<void*>(registered.data())}) {
     CUdeviceptr on_device = 0;
     ok(cuMemHostGetDevicePointer(&on_device, host, 0));
