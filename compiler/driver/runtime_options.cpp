@@ -40,7 +40,7 @@ bool take_option_without_effect(Cursor& cursor) {
                             "--device-stack-protector"}) ||
          cursor.with_value({"-create-pch", "--create-pch", "-pch-dir", "--pch-dir", "-pch-verbose", "--pch-verbose",
                             "-pch-messages", "--pch-messages", "-instantiate-templates-in-pch",
-                            "--instantiate-templates-in-pch"});
+                            "--instantiate-templates-in-pch", "-modify-stack-limit", "--modify-stack-limit"});
 }
 
 // Unlike nvcc, NVRTC does not part a value at its commas.
@@ -50,7 +50,7 @@ bool take_source_option(Cursor& cursor, RuntimeOptions& options) {
   } else if (cursor.with_joined_value("-U", "--undefine-macro")) {
     options.macros += {"-U" + trimmed(cursor.value)};
   } else if (cursor.with_joined_value("-I", "--include-path")) {
-    options.flags += {"-I", trimmed(cursor.value)};
+    options.header_folders += {trimmed(cursor.value)};
   } else if (cursor.with_value({"-include", "--pre-include"})) {
     options.flags += {"-include", cursor.value};
   } else if (cursor.with_value({"-std", "--std"})) {

@@ -9,6 +9,7 @@ struct RuntimeOptions {
   KernelOptions kernels;
   Words flags;   // As clang spells them.
   Words macros;  // -DNAME=VALUE and -UNAME, in their order.
+  Words header_folders;
   std::string form = "ptx";
   bool searches_source_folder = true;
   bool uses_cache = true;

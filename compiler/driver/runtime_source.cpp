@@ -2,6 +2,7 @@
 // headers do include those libraries. A source is first read among their names, and if that fails, apart from them.
 #include "runtime_source.hpp"
 
+#include <cmath>
 #include <iomanip>
 #include <sstream>
 
@@ -19,6 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 using requests::Source;
 
+// clang finds it on the search path, since it cannot include a path that has a quote.
+constexpr const char* prelude_name = "lockstep-prelude.hpp";
+
 // What the C library declares, and NVRTC leaves to programs. <cstdlib> and its kin keep ISO C's functions from hiding.
 Words names_of_c_library() {
   Words names = split(
@@ -28,6 +32,43 @@ Words names_of_c_library() {
   for (const char* kind : {"int", "uint", "int_least", "uint_least", "int_fast", "uint_fast"}) {
     for (const char* bits : {"8_t", "16_t", "32_t", "64_t"}) names.push_back(std::string(kind) + bits);
   }
+  return names;
+}
+
+// <math.h> has them as macros, and NVRTC does not.
+std::map<std::string, std::string> constants_of_c_library() {
+  std::map<std::string, std::string> constants;
+  const std::pair<const char*, double> all[] = {{"M_E", M_E},
+                                                {"M_LOG2E", M_LOG2E},
+                                                {"M_LOG10E", M_LOG10E},
+                                                {"M_LN2", M_LN2},
+                                                {"M_LN10", M_LN10},
+                                                {"M_PI", M_PI},
+                                                {"M_PI_2", M_PI_2},
+                                                {"M_PI_4", M_PI_4},
+                                                {"M_1_PI", M_1_PI},
+                                                {"M_2_PI", M_2_PI},
+                                                {"M_2_SQRTPI", M_2_SQRTPI},
+                                                {"M_SQRT2", M_SQRT2},
+                                                {"M_SQRT1_2", M_SQRT1_2}};
+  for (const auto& [name, value] : all) {
+    std::ostringstream digits;
+    digits << std::setprecision(17) << value;
+    constants[name] = digits.str();
+  }
+  return constants;
+}
+
+// The headers of the C and C++ libraries that Lockstep's may reach, and that a program's own folder may have too.
+Words headers_of_libraries() {
+  Words names = split(
+      "algorithm array atomic complex complex.h endian.h exception features.h functional initializer_list iterator "
+      "limits memory new string strings.h tuple type_traits utility vector",
+      " ");
+  for (const std::string& name :
+       split("assert ctype errno fenv float inttypes limits locale math stdarg stddef stdint stdio stdlib string time",
+             " "))
+    names += {name + ".h", "c" + name};
   return names;
 }
 
@@ -61,11 +102,12 @@ class RuntimeSource {
                            "-Wno-unknown-pragmas",
                            "-Wno-pragma-once-outside-header",
                            "-include",
-                           folder_.file("prelude.hpp"),
+                           prelude_name,
                            "-I",
                            root_};
     write_prelude(options.macros, stands_apart);
-    compilation_.flags += write_headers(source) + options.flags;
+    for (const std::string& folder : options.header_folders) compilation_.flags += {"-I", folder};
+    compilation_.flags += write_headers(source, options.header_folders) + options.flags;
     const fs::path beside = fs::path(source[Source::name]).parent_path();
     if (options.searches_source_folder) compilation_.flags += {"-iquote", beside.empty() ? "." : beside.string()};
     side_ = lone_device_side(toolchain, compilation_, folder_);
@@ -117,7 +159,8 @@ class RuntimeSource {
     std::string prelude;
     if (stands_apart) {
       for (const std::string& name : names_of_c_library()) in_own_headers[name] = "__host_" + name;
-      in_own_headers.insert({{"std", ""}, {"M_PI", "3.14159265358979323846"}, {"M_E", "2.71828182845904523536"}});
+      in_own_headers.merge(constants_of_c_library());
+      in_own_headers["std"] = "";
       prelude = "namespace __program_std { using namespace ::std; }\n#define std __program_std\n";
     }
     for (const std::string& flag : macros) {
@@ -132,7 +175,7 @@ class RuntimeSource {
       if (starts_with(flag, "-D"))
         prelude += "#define " + head + ' ' + (equals == std::string::npos ? "1" : flag.substr(equals + 1)) + '\n';
     }
-    write_file(folder_.file("prelude.hpp"), from_first_line_of("options") + prelude);
+    write_file(root_ / prelude_name, from_first_line_of("options") + prelude);
     write_wrappers(in_own_headers);
   }
 
@@ -157,15 +200,25 @@ class RuntimeSource {
   }
 
   // A program may bring its own <stdint.h> or <type_traits>, and Lockstep's headers still need the real ones.
-  Words write_headers(const Words& source) const {
+  Words write_headers(const Words& source, const Words& folders) const {
+    std::map<std::string, std::string> files;
+    const auto add = [&](const fs::path& path, const std::string& name, const std::string& text) {
+      const std::string file = folder_.file("header" + std::to_string(files.size()));
+      if (!files.emplace(fs::absolute(path).lexically_normal(), file).second) return;
+      // If no other follows, the folder is the library's own.
+      const std::string otherwise = "#else\n" + text + "#endif\n";
+      write_file(file, "#ifdef __LOCKSTEP_IN_OWN_HEADER__\n#if __has_include_next(<" + name + ">)\n#include_next <" +
+                           name + ">\n" + otherwise + otherwise);
+    };
     const Words names = requests::unpack(source[Source::header_names]);
     const Words texts = requests::unpack(source[Source::header_texts]);
-    std::map<std::string, std::string> files;
-    for (size_t i = 0; i < names.size(); ++i) {
-      const std::string file = folder_.file("header" + std::to_string(i));
-      write_file(file, "#ifdef __LOCKSTEP_IN_OWN_HEADER__\n#include_next <" + names[i] + ">\n#else\n" +
-                           as_file(names[i], texts.at(i)) + "#endif\n");
-      files.emplace(root_ / names[i], file);
+    for (size_t i = 0; i < names.size(); ++i) add(root_ / names[i], names[i], as_file(names[i], texts.at(i)));
+    for (const std::string& folder : folders) {
+      for (const std::string& name : headers_of_libraries()) {
+        const fs::path path = fs::path(folder) / name;
+        std::error_code error;
+        if (fs::is_regular_file(path, error)) add(path, name, as_file(path, read_file(path)));
+      }
     }
     return overlay_flags(files, folder_);
   }

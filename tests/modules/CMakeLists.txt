@@ -7,6 +7,7 @@ endif()
 
 lockstep_add_test(modules_libraries DEVICE SOURCES libraries.cu)
 target_compile_options(modules_libraries PRIVATE -O0)
+target_link_libraries(modules_libraries PRIVATE ${CMAKE_DL_LIBS})
 
 # The rest is about Lockstep's own images.
 if(NOT LOCKSTEP_OWN_COMPILER)

@@ -1,5 +1,7 @@
 // cudaLibraryLoadData and its kin.
+#include <dlfcn.h>
 #include <doctest/doctest.h>
+#include <unistd.h>
 
 namespace {
 
@@ -80,6 +82,21 @@ TEST_CASE_FIXTURE(Library, "a kernel's handle has attributes") {
   CHECK(cudaKernelSetAttributeForDevice(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000, 0) == cudaSuccess);
   CHECK(cudaFuncGetAttributes(&attributes, static_cast<const void*>(kernel)) == cudaSuccess);
   CHECK(attributes.maxDynamicSharedSizeBytes == 50000);
+}
+
+TEST_CASE("a host function may use the loader while a library is being unloaded") {
+  void* found = nullptr;
+  {
+    const Library library;
+    const auto look_up = [](void* place) {
+      usleep(100000);
+      *static_cast<void**>(place) = dlsym(RTLD_DEFAULT, "puts");
+    };
+    REQUIRE(cudaLaunchHostFunc(nullptr, look_up, static_cast<void*>(&found)) == cudaSuccess);
+    library.add(1);
+  }
+  CHECK(cudaDeviceSynchronize() == cudaSuccess);
+  CHECK(found != nullptr);
 }
 
 TEST_CASE("the program's own kernel has a handle") {

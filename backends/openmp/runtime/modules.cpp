@@ -6,8 +6,10 @@
 #include "../../common/runtime/compiler.hpp"
 #include "../../common/runtime/temporary_file.hpp"
 #include "api.hpp"
+#include "launch.hpp"
 #include "observer.hpp"
 #include "rehearsal.hpp"
+#include "unloading.hpp"
 
 namespace lockstep::detail::runtime {
 
@@ -40,6 +42,11 @@ Module::Module(std::string_view image, std::string& log) : loaded_(std::make_uni
     (symbol.space.empty() ? kernels_ : variables_)[symbol.name] = *address++;
 }
 
-Module::~Module() = default;
+// dlclose would wait too, but with the loader's lock, which a host function ahead of the launches may need.
+Module::~Module() {
+  for (const auto& [name, stub] : kernels_) {
+    if (const Kernel* kernel = find_kernel(stub)) finish_launches_of(*kernel);
+  }
+}
 
 }  // namespace lockstep::detail::runtime

@@ -111,12 +111,12 @@ TEST_CASE("a source may define what the C and C++ libraries have") {
     #include <stdint.h>
     typedef unsigned long size_t;
     namespace std { template <class, class> struct is_same { static const int value = 5; }; }
-    constexpr double M_PI = 3;
+    constexpr double M_PI = 3, M_SQRT2 = 0;
     extern "C" __global__ void select(int* x) {
-      x[threadIdx.x] = int64_t(threadIdx.x) * std::is_same<int, int>::value + M_PI;
+      x[threadIdx.x] = int64_t(threadIdx.x) * std::is_same<int, int>::value + M_PI + M_SQRT2;
     })",
                         {"stdint.h"}, {"typedef long long int64_t; typedef int int32_t;"});
-  REQUIRE_MESSAGE(program.compile({"-arch=compute_80"}) == NVRTC_SUCCESS, program.log());
+  REQUIRE_MESSAGE(program.compile({"-arch=compute_80", "--modify-stack-limit=true"}) == NVRTC_SUCCESS, program.log());
   CHECK(program.cubin().empty());
   CHECK(program.result(nvrtcGetLTOIRSize, nvrtcGetLTOIR).empty());
   CHECK(program.result(nvrtcGetOptiXIRSize, nvrtcGetOptiXIR).empty());
@@ -128,11 +128,12 @@ TEST_CASE("a header on the disk counts as it is now") {
   const auto folder = std::filesystem::temp_directory_path() / ("nvrtc test " + std::to_string(getpid()));
   std::filesystem::create_directory(folder);
   const std::string option = "--include-path=" + folder.string();
-  const Program program("#include <setting.h>\nstatic_assert(setting == 1, \"it has changed\");");
-  std::ofstream(folder / "setting.h") << "constexpr int setting = 1;";
+  // Lockstep's headers need the C library's file of this name.
+  const Program program("#include <math.h>\nstatic_assert(setting == 1, \"it has changed\");");
+  std::ofstream(folder / "math.h") << "constexpr int setting = 1;";
   CHECK(program.compile({option.c_str()}) == NVRTC_SUCCESS);
   CHECK(program.log() == std::string(1, '\0'));
-  std::ofstream(folder / "setting.h") << "constexpr int setting = 2;";
+  std::ofstream(folder / "math.h") << "constexpr int setting = 2;";
   CHECK(program.compile({option.c_str()}) == NVRTC_ERROR_COMPILATION);
   CHECK(program.log().find("given.cu") != std::string::npos);
   CHECK(program.log().find("it has changed") != std::string::npos);
