@@ -82,8 +82,9 @@ Words embedding_flags(const std::string& device, const TemporaryFolder& folder) 
   std::ostringstream assembly, source;
   assembly << ".pushsection " << marks::device_section << ", \"e\"; .incbin " << std::quoted(device) << "; .popsection";
   source << "asm(" << std::quoted(assembly.str()) << ");\n";
-  write_file(folder.file("embedding.hpp"), source.str());
-  return {"-include", folder.file("embedding.hpp")};
+  write_file(folder.file("lockstep-embedding.hpp"), source.str());
+  // clang cannot include a path that has a quote.
+  return {"-iquote", folder.file(""), "-include", "lockstep-embedding.hpp"};
 }
 
 // What the three runs of clang have in common.

@@ -39,7 +39,8 @@ echo "$common"'extern __device__ int offset; __device__ int step(int);
 extern "C" __global__ void fill(int* x) { x[threadIdx.x] = twice(step(threadIdx.x)) + offset; }' >open.cu
 succeeds "$cc" --cubin -rdc=true open.cu
 refuses open.cubin cudaErrorInvalidPtx "'step(int)', which no part of the module defines"
-succeeds "$cc" -dc step.cu
+mkdir 'a "folder"'
+succeeds env TMPDIR='a "folder"' "$cc" -dc step.cu
 ar qc libstep.a step.o
 succeeds "$cc" -dlink -fatbin open.cubin libstep.a
 sed -i 's/$/\r/' a_dlink.fatbin
