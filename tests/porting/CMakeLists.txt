@@ -13,3 +13,13 @@ lockstep_add_test(porting_advice DEVICE SOURCES advice.cu)
 set_tests_properties(porting_advice PROPERTIES LABELS managed)
 lockstep_add_test(porting_hip_spelling DEVICE SOURCES hip_spelling.cu)
 lockstep_add_script_test(porting_support_table support_table.sh ARGS "${CMAKE_COMMAND}")
+
+if(NOT LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
+  find_path(LOCKSTEP_NVIDIA_HEADERS cuda_awbarrier_helpers.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES include)
+  if(LOCKSTEP_NVIDIA_HEADERS)
+    lockstep_add_script_test(porting_nvidia_names nvidia_names.sh
+                             ARGS $<TARGET_FILE:lockstep_cc> ${BACKEND} "${LOCKSTEP_NVIDIA_HEADERS}")
+  else()
+    lockstep_skip_test(porting_nvidia_names "it needs the headers of the CUDA Toolkit")
+  endif()
+endif()
