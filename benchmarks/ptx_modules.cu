@@ -1,5 +1,5 @@
 // Usage: ptx_modules PTX ROUNDS
-// Runs each kernel of measured.inc from this source and from the PTX in turn. The script ptx-modules builds both.
+// Runs each kernel of the file KERNELS from this source and from the PTX in turn. The script ptx-modules builds both.
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -18,7 +18,9 @@ static std::vector<Case> cases;
 
 #define GLOBAL
 #define BENCH(name, ...) static const bool name##_is_listed = (cases.push_back({#name, name, __VA_ARGS__}), true);
-#include "measured.inc"
+#ifdef KERNELS
+#include KERNELS
+#endif
 
 namespace {
 
@@ -86,7 +88,7 @@ bool agree(const std::vector<float>& wanted, const std::vector<float>& found, si
 }  // namespace
 
 int main(int argc, char** argv) {
-  const int rounds = argc == 3 ? std::atoi(argv[2]) : 0;
+  const long rounds = argc == 3 ? std::strtol(argv[2], nullptr, 10) : 0;
   if (rounds < 1) return std::fprintf(stderr, "usage: ptx_modules PTX ROUNDS\n"), 2;
   Buffers buffers;
   cudaLibrary_t library = nullptr;
@@ -104,7 +106,7 @@ int main(int argc, char** argv) {
     if (!agree(buffers.result_of(source, each), buffers.result_of(loaded, each), unequal))
       return std::fprintf(stderr, "the results of '%s' differ\n", each.name), 1;
     std::vector<double> from_source, from_ptx, speeds;
-    for (int round = 0; round < rounds; ++round) {
+    for (long round = 0; round < rounds; ++round) {
       from_source.push_back(milliseconds([&] { buffers.run(source, each); }));
       from_ptx.push_back(milliseconds([&] { buffers.run(loaded, each); }));
       speeds.push_back(from_source.back() / from_ptx.back());

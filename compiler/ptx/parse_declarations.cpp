@@ -126,7 +126,8 @@ void Parser::declarator(Declaration& declared) {
     if (is_open) sizes.front() = limit;
     const uint64_t given = initial_object(declared, sizes);
     if (is_open) declared.bytes = alignTo(given, sizes[1]);
-    if ((initialised_bytes_ += declared.bytes) > uint64_t{1} << initialised_bits)
+    initialised_bytes_ += declared.bytes;
+    if (initialised_bytes_ > uint64_t{1} << initialised_bits)
       fail("the variables with initial values have more than 2^28 bytes");
   } else if (is_open && declared.linkage != Linkage::external && declared.space != Space::parameter) {
     fail("the array '" + declared.name + "' needs a length");
