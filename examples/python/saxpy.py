@@ -53,7 +53,7 @@ def main() -> None:
     n, block = 1000, 256
     x, y = (c_float * n)(*range(n)), (c_float * n)(*[1] * n)
     y_on_device = copy_to_device(y)
-    arguments = [c_int(n), c_float(2), copy_to_device(x), y_on_device]
+    arguments: list[c_int | c_float | c_void_p] = [c_int(n), c_float(2), copy_to_device(x), y_on_device]
     addresses = (c_void_p * len(arguments))(*map(ctypes.addressof, arguments))
     call(cuda, "cuLaunchKernel", kernel, (n + block - 1) // block, 1, 1, block, 1, 1, 0, None, addresses, None)
 

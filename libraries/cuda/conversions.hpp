@@ -16,7 +16,7 @@ template <class To, class From>
 To with_same_bits(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  std::memcpy(&to, &from, sizeof to);
+  std::memcpy(&to, &from, sizeof to);  // NOLINT(bugprone-sizeof-expression, bugprone-bitwise-pointer-cast)
   return to;
 }
 
@@ -26,12 +26,16 @@ T to_runtime(T same) {
   return same;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define LOCKSTEP_SAME_BITS(Driver, Runtime)                                          \
   inline Runtime to_runtime(Driver value) { return with_same_bits<Runtime>(value); } \
   inline auto to_runtime(std::add_pointer_t<Driver> value) {                         \
     return reinterpret_cast<std::add_pointer_t<Runtime>>(value);                     \
   }                                                                                  \
-  inline auto to_runtime(const Driver* value) { return reinterpret_cast<const Runtime*>(value); }
+  inline auto to_runtime(std::add_pointer_t<const Driver> value) {                   \
+    return reinterpret_cast<std::add_pointer_t<const Runtime>>(value);               \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // On hip many of the runtime's enumerations are HIP's, so the compiler checks that one's last value is the driver's.
 #define LOCKSTEP_SAME_VALUES(Driver, Runtime, last, runtime_last)          \

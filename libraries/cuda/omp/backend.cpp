@@ -13,9 +13,8 @@ std::optional<Extent> extent_at(const void* pointer) {
   runtime::admit_call();
   const std::optional<runtime::Allocation> allocation = runtime::allocations().find(pointer);
   if (!allocation || allocation->is_mapped) return mapping_at(pointer);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return Extent{allocation->begin, allocation->bytes, allocation->serial,
-                reinterpret_cast<CUmemoryPool>(allocation->home.pool)};
+  const auto pool = reinterpret_cast<CUmemoryPool>(allocation->home.pool);  // NOLINT(performance-no-int-to-ptr)
+  return Extent{allocation->begin, allocation->bytes, allocation->serial, pool};
 }
 
 unsigned count_resets(CUdevice device) { return runtime::count_resets(device); }

@@ -13,7 +13,8 @@ namespace {
 template <class Word>
 Word* word_at(void* pointer, CUmemAccess_flags access) {
   const std::optional<Extent> extent = extent_at(pointer);
-  require(extent && extent->access >= access && key_of(pointer) % sizeof(Word) == 0);
+  if (!extent) fail(CUDA_ERROR_INVALID_VALUE);
+  require(extent->access >= access && key_of(pointer) % sizeof(Word) == 0);
   require(key_of(pointer) - key_of(extent->begin) + sizeof(Word) <= extent->bytes);
   return static_cast<Word*>(pointer);
 }

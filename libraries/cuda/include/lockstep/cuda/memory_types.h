@@ -103,6 +103,7 @@ typedef struct CUDA_ARRAY3D_DESCRIPTOR_st {
   unsigned NumChannels, Flags;
 } CUDA_ARRAY3D_DESCRIPTOR;
 
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count)
 typedef struct CUDA_RESOURCE_DESC_st {
   CUresourcetype resType;
   union {

@@ -49,6 +49,7 @@ typedef struct CUexecAffinitySmCount_st {
   unsigned val;
 } CUexecAffinitySmCount;
 
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count)
 typedef struct CUexecAffinityParam_st {
   CUexecAffinityType type;
   union {
