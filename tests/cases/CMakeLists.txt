@@ -10,6 +10,11 @@ foreach(recording IN LISTS recordings)
     lockstep_skip_test(case_${name} "ROCm's compiler does not give it CUDA's meaning")
     continue()
   endif()
+  if(LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc" AND CUDAToolkit_VERSION VERSION_LESS 12.8
+     AND name MATCHES "^runtime_(attributes|batches)$")
+    lockstep_skip_test(case_${name} "it needs CUDA 12.8")
+    continue()
+  endif()
   lockstep_add_test_program(case_${name} ${name}.cu)
   # A recorded program keeps its asserts in every build type.
   target_compile_options(case_${name} PRIVATE -UNDEBUG)
@@ -26,7 +31,9 @@ if(LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
 endif()
 
 # It uses calls that CUDA has deprecated.
-target_compile_options(case_runtime_batches PRIVATE -Wno-deprecated-declarations)
+if(TARGET case_runtime_batches)
+  target_compile_options(case_runtime_batches PRIVATE -Wno-deprecated-declarations)
+endif()
 
 if(TARGET case_modules)
   target_link_libraries(case_modules PRIVATE lockstep::cuda lockstep::nvrtc)

@@ -48,7 +48,7 @@ static void lines() {
 }
 
 static void boxes(cudaArray_t array) {
-  cudaMemcpy3DBatchOp box{};
+  cudaMemcpy3DBatchOp box{};  // NOLINT(bugprone-invalid-enum-default-initialization): the types are set below.
   const auto copy = [&](unsigned long long flags) {
     return cudaMemcpy3DBatchAsync(1, &box, AND_FAILED_INDEX flags, stream);
   };

@@ -68,7 +68,7 @@ __device__ inline int steps_for(float length) {
   // The series of the inverse hyperbolic tangent, so that every device gives the same level.
   const float t = above_one / (above_one + 2), square = t * t;
   const float logarithm = 2.88539008f * t * (1 + square * (1.0f / 3 + square * (1.0f / 5 + square / 7)));
-  return ((bits >> 23) - 127) * level_steps + static_cast<int>(logarithm * level_steps + 0.5f);
+  return ((bits >> 23) - 127) * level_steps + static_cast<int>(__builtin_floorf(logarithm * level_steps + 0.5f));
 }
 
 template <Geometry geometry, class T>
