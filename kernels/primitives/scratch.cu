@@ -11,21 +11,12 @@
 #include <lockstep/detail/checks.hpp>
 #include <lockstep/stream.hpp>
 
+#include "../../backends/common/api/relaxed_capture.hpp"
+
 namespace lockstep::detail {
 namespace {
 
 constexpr std::size_t page_bytes = 4096;
-
-// The pool allocates and asks about its events, which another stream's capture forbids unless the thread says so.
-class RelaxedCapture {
- public:
-  RelaxedCapture() { ignore(cudaThreadExchangeStreamCaptureMode(&mode_)); }
-  RelaxedCapture(const RelaxedCapture&) = delete;
-  ~RelaxedCapture() { ignore(cudaThreadExchangeStreamCaptureMode(&mode_)); }
-
- private:
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
 
 }  // namespace
 

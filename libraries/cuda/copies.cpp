@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "api.hpp"
+#include "backends/common/api/relaxed_capture.hpp"
 
 namespace lockstep::detail::cuda {
 namespace {
@@ -14,6 +15,7 @@ void run(MaybeStream stream, Plain plain, Queued queued) {
   if (stream) return check(queued(*stream));
   if (stream_of(nullptr) == nullptr) return check(plain());
   check(queued(cudaStreamPerThread));
+  const RelaxedCapture relaxed;
   check(cudaStreamSynchronize(cudaStreamPerThread));
 }
 

@@ -1,6 +1,8 @@
 // Creates generators, changes their settings, and launches their kernels.
 #include "generator.hpp"
 
+#include "backends/common/api/relaxed_capture.hpp"
+
 namespace lockstep::detail::curand {
 namespace {
 
@@ -38,7 +40,10 @@ void Release::operator()(void* first) const {
 
 Memory allocate(size_t bytes, bool is_on_host) {
   void* first = is_on_host ? operator new(bytes) : nullptr;
-  if (!is_on_host) check(cudaMalloc(&first, bytes));
+  if (!is_on_host) {
+    const RelaxedCapture relaxed;
+    check(cudaMalloc(&first, bytes));
+  }
   return {first, {is_on_host}};
 }
 
@@ -94,10 +99,15 @@ void get_property(libraryPropertyType type, int* value) {
 
 void curandGenerator_st::launch(const void* kernel, size_t threads, void* argument) {
   using namespace lockstep::detail::curand;
-  if (has_new_stream) check(cudaStreamWaitEvent(stream, latest, 0));
+  // An event cannot tie a capture to work outside it.
+  const lockstep::detail::RelaxedCapture relaxed;
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream, &capture));
+  const bool is_captured = capture != cudaStreamCaptureStatusNone;
+  if (has_new_stream) check(is_captured ? cudaEventSynchronize(latest) : cudaStreamWaitEvent(stream, latest, 0));
   has_new_stream = false;
   const auto blocks = static_cast<unsigned>((threads + threads_per_block - 1) / threads_per_block);
   // After <<<>>>, the only way to learn of a failure would clear an error that the program has yet to ask for.
   check(cudaLaunchKernel(kernel, blocks, threads_per_block, &argument, 0, stream));
-  check(cudaEventRecord(latest, stream));
+  if (!is_captured) check(cudaEventRecord(latest, stream));
 }

@@ -136,14 +136,17 @@ TEST_CASE_FIXTURE(Replays, "cuRAND") {
   curandGenerator_t captured = nullptr, plain = nullptr;
   for (curandGenerator_t* generator : {&captured, &plain}) {
     REQUIRE_OK(curandCreateGenerator(generator, CURAND_RNG_PSEUDO_PHILOX4_32_10));
-    REQUIRE_OK(curandSetStream(*generator, stream));
     REQUIRE_OK(curandGenerateUniform(*generator, x, size));
+    REQUIRE_OK(cudaDeviceSynchronize());
+    REQUIRE_OK(curandSetStream(*generator, stream));
   }
   const cudaGraphExec_t program = capture([&] { REQUIRE_OK(curandGenerateUniform(captured, y, size)); });
   CHECK(y.read() == std::vector<float>(size));
   REQUIRE_OK(cudaGraphLaunch(program, stream));
   REQUIRE_OK(curandGenerateUniform(plain, x, size));
   CHECK(y.read() == x.read());
+  REQUIRE_OK(curandSetStream(captured, nullptr));
+  REQUIRE_OK(curandGenerateUniform(captured, y, size));
   REQUIRE_OK(cudaGraphExecDestroy(program));
   for (const curandGenerator_t generator : {captured, plain}) REQUIRE_OK(curandDestroyGenerator(generator));
 }

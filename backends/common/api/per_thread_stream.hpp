@@ -2,6 +2,8 @@
 // gets a twin, which takes over its name. The table of names gives most of them, and the overloads stand here.
 #pragma once
 
+#include "relaxed_capture.hpp"
+
 #undef cudaStreamLegacy
 #define cudaStreamLegacy ((cudaStream_t)1)
 
@@ -13,8 +15,11 @@ inline cudaStream_t own_stream(cudaStream_t stream) {
   return stream != nullptr ? stream : cudaStreamPerThread;
 }
 
+// The capture of another stream does not forbid this wait.
 inline cudaError_t then_wait(cudaError_t queued) {
-  return queued != cudaSuccess ? queued : cudaStreamSynchronize(cudaStreamPerThread);
+  if (queued != cudaSuccess) return queued;
+  const RelaxedCapture relaxed;
+  return cudaStreamSynchronize(cudaStreamPerThread);
 }
 
 }  // namespace detail

@@ -87,8 +87,10 @@ bool capture_allocation(cudaStream_t stream, void** pointer, size_t bytes) {
 bool capture_free(cudaStream_t stream, void* pointer) {
   if (!is_captured(stream)) {
     const std::shared_ptr<Block> block = take_allocated(pointer);
-    if (block != nullptr) keep_for(stream, block);
-    return block != nullptr;
+    if (block == nullptr) return false;
+    const auto lanes = std::make_shared<Lanes>();
+    keep_until(device_of(stream), lanes->record(device_of(stream), 0, stream), {block, lanes});
+    return true;
   }
   const std::lock_guard lock(graph_mutex());
   Member& member = working_member(stream);
@@ -155,7 +157,10 @@ cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t stream, cudaGrap
     const std::vector<cudaGraphNode_t> given(last, last + count);
     Member& member = working_member(stream);
     member.capture->graph->find(given.data(), count);
-    if (flags == cudaStreamSetCaptureDependencies) add_missing(member.capture->dropped, std::exchange(member.last, {}));
+    if (flags == cudaStreamSetCaptureDependencies) {
+      member.capture->dropped.insert(member.last.begin(), member.last.end());
+      member.last.clear();
+    }
     add_missing(member.last, given);
   });
 }

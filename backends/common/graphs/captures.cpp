@@ -94,7 +94,7 @@ void collect_foreign_work(Member& member) {
 bool is_joined(const std::vector<Member>& members, const Member& origin) {
   const Capture& capture = *origin.capture;
   std::vector<cudaGraphNode_t> reached = origin.last;
-  add_missing(reached, capture.dropped);
+  reached.insert(reached.end(), capture.dropped.begin(), capture.dropped.end());
   std::set<cudaGraphNode_t> seen(reached.begin(), reached.end());
   for (size_t i = 0; i < reached.size(); ++i) {
     for (const Node* earlier : find_node(reached[i]).before) {

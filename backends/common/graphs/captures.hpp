@@ -18,7 +18,7 @@ struct Capture {
   cudaStreamCaptureMode mode;
   std::thread::id thread = std::this_thread::get_id();
   bool is_invalid = false, has_ended = false;
-  std::vector<cudaGraphNode_t> dropped = {};  // No stream needs to join these.
+  std::set<cudaGraphNode_t> dropped = {};  // No stream needs to join these.
 };
 
 // A stream that takes part in a capture.

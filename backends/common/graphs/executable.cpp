@@ -26,7 +26,6 @@ struct Executable {
   // Recorded after each launch.
   cudaEvent_t done = nullptr;
   int device = current();
-  Lanes aside;
 };
 
 using Executables = std::map<cudaGraphExec_t, std::shared_ptr<Executable>>;
@@ -54,10 +53,12 @@ void retire(Executable& executable, References references) {
   const bool keeps_plan = plan != nullptr && plan->is_needed_by_launches();
   if (executable.done == nullptr || (!keeps_plan && references.empty())) return;
   if (cudaEventQuery(executable.done) != cudaErrorNotReady) return;
-  const cudaStream_t aside = executable.aside.stream(executable.device, 0);
-  require_success(cudaStreamWaitEvent(aside, executable.done, 0));
-  if (keeps_plan) keep_for(aside, plan);
+  if (keeps_plan) keep_until(executable.device, executable.done, {plan, executable.player});
   if (references.empty()) return;
+  // A new stream is not full, so this does not wait with the lock.
+  Lanes lanes;
+  const cudaStream_t aside = lanes.stream(executable.device, 0);
+  require_success(cudaStreamWaitEvent(aside, executable.done, 0));
   const cudaHostFn_t release = [](void* held) { delete static_cast<References*>(held); };
   require_success(cudaLaunchHostFunc(aside, release, new References(std::move(references))));
 }
@@ -77,6 +78,13 @@ void require_bodies(const Graph& graph) {
   }
 }
 
+void add_twins(const Graph& clone, std::unordered_map<cudaGraphNode_t, Node*>& by_original) {
+  for (const auto& [original, twin] : clone.twins) {
+    Node& node = *(by_original[original] = &find_node(twin));
+    for (const auto& inner : graphs_in(node.action)) add_twins(*inner, by_original);
+  }
+}
+
 cudaGraphExec_t instantiate(Graph& graph, unsigned long long flags, cudaGraphInstantiateResult& result) {
   result = cudaGraphInstantiateError;
   require(flags < 2 * cudaGraphInstantiateFlagUseNodePriority);
@@ -89,7 +97,7 @@ cudaGraphExec_t instantiate(Graph& graph, unsigned long long flags, cudaGraphIns
   auto executable = std::make_shared<Executable>();
   executable->graph = graph.clone();
   executable->flags = flags & ~static_cast<unsigned long long>(cudaGraphInstantiateFlagUpload);
-  for (Node* node : executable->graph->all_nodes()) executable->by_original[node->original] = node;
+  add_twins(*executable->graph, executable->by_original);
   graph.instance = executable->graph;
   const auto handle = Handles::make<cudaGraphExec_t>();
   shared<Executables>()[handle] = std::move(executable);

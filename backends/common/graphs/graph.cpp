@@ -26,9 +26,16 @@ cudaGraph_t give_to_program(std::shared_ptr<Graph> graph) {
   return handle;
 }
 
+void require_no_capture(const Graph& graph) {
+  require(graph.captures == 0, cudaErrorIllegalState);
+  for (const auto& node : graph.nodes) {
+    for (const auto& inner : graphs_in(node->action)) require_no_capture(*inner);
+  }
+}
+
 std::shared_ptr<Graph> take_from_program(cudaGraph_t handle) {
   std::shared_ptr<Graph> graph = entry_of(shared<Registry>().owned, handle);
-  require(graph->captures == 0, cudaErrorIllegalState);
+  require_no_capture(*graph);
   shared<Registry>().owned.erase(handle);
   return graph;
 }
@@ -140,7 +147,7 @@ std::vector<Node*> Graph::all_nodes() const {
   return all;
 }
 
-bool Graph::has_memory_nodes() const { return !last_uses.empty(); }
+bool Graph::has_memory_nodes() const { return !blocks.empty(); }
 
 std::shared_ptr<Graph> Graph::clone() const {
   auto copy = std::make_shared<Graph>();
@@ -149,7 +156,7 @@ std::shared_ptr<Graph> Graph::clone() const {
   std::unordered_map<const Node*, Node*> twins;
   for (const auto& node : nodes) {
     Node& twin = *(twins[node.get()] = &copy->add(node->action, {}, node->device));
-    twin.original = node->handle;
+    copy->twins[node->handle] = twin.handle;
     if (auto* child = std::get_if<Child>(&twin.action)) child->graph = child->graph->clone();
     if (auto* conditional = std::get_if<Conditional>(&twin.action)) {
       for (auto& body : conditional->bodies) body = body->clone();
@@ -210,6 +217,7 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
     Node& found = find_node(node);
     auto& nodes = found.graph.nodes;
     require(!found.graph.has_memory_nodes(), cudaErrorNotSupported);
+    for (const auto& inner : graphs_in(found.action)) require_no_capture(*inner);
     while (!found.before.empty()) disconnect(*found.before.back(), found);
     while (!found.after.empty()) disconnect(found, *found.after.back());
     nodes.erase(std::find_if(nodes.begin(), nodes.end(), [&](const auto& one) { return one.get() == &found; }));
@@ -217,11 +225,7 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
 }
 
 cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* found, cudaGraphNode_t original, cudaGraph_t clone) {
-  return with_graphs([&] {
-    const auto twins = nodes_where(find_graph(clone), [&](const Node& node) { return node.original == original; });
-    require(original != nullptr && !twins.empty());
-    output(found) = twins[0]->handle;
-  });
+  return with_graphs([&] { output(found) = find_node(entry_of(find_graph(clone).twins, original)).handle; });
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {

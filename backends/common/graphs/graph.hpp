@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <variant>
 
 #include "../runtime/calls.hpp"
@@ -80,7 +81,6 @@ struct Node {
   Action action;
   int device;
   cudaGraphNode_t handle;
-  cudaGraphNode_t original = nullptr;  // What it is a clone of.
   std::vector<Node*> before, after;
   bool is_enabled = true;
 };
@@ -118,7 +118,9 @@ struct Graph {
   std::vector<std::unique_ptr<Node>> nodes;
   References references;
   std::vector<Condition> conditions;
-  std::map<const Block*, Node*> last_uses;  // The node that last allocated or freed each.
+  std::set<const Block*> blocks;      // Those that its nodes allocate or free.
+  std::set<const Node*> spare_frees;  // Nodes that free a block of its own, which no other has taken since.
+  std::map<cudaGraphNode_t, cudaGraphNode_t> twins;  // If it is a clone, by the original's nodes.
   std::weak_ptr<void> instance;
   int captures = 0;
 };
@@ -172,6 +174,8 @@ auto& entry_of(Table& table, Key key) {
 
 Graph& find_graph(cudaGraph_t handle);
 Node& find_node(cudaGraphNode_t handle);
+// For a graph that is to be destroyed, with those inside it.
+void require_no_capture(const Graph& graph);
 // The graph is the program's until it destroys it.
 cudaGraph_t give_to_program(std::shared_ptr<Graph> graph);
 std::shared_ptr<Graph> take_from_program(cudaGraph_t handle);

@@ -7,9 +7,9 @@
 namespace lockstep::detail::graphs {
 
 struct Kept {
-  int device = 0;
-  Lanes lanes;
-  std::shared_ptr<void> object;
+  int device;
+  cudaEvent_t event;
+  std::vector<std::shared_ptr<void>> objects;
 };
 
 Lanes::~Lanes() {
@@ -40,19 +40,15 @@ cudaEvent_t Lanes::record(int device, size_t number, cudaStream_t stream) {
   return recorded;
 }
 
-void keep_for(cudaStream_t stream, std::shared_ptr<void> object) {
+void keep_until(int device, cudaEvent_t event, std::vector<std::shared_ptr<void>> objects) {
   const std::lock_guard lock(graph_mutex());
   release_finished();
-  Kept& kept = shared<std::list<Kept>>().emplace_back();
-  kept.device = device_of(stream);
-  kept.object = std::move(object);
-  kept.lanes.record(kept.device, 0, stream);
+  shared<std::list<Kept>>().push_back({device, event, std::move(objects)});
 }
 
 void release_finished() {
   const Relaxed relaxed;
-  shared<std::list<Kept>>().remove_if(
-      [](Kept& kept) { return cudaEventQuery(kept.lanes.event(kept.device, 0)) != cudaErrorNotReady; });
+  shared<std::list<Kept>>().remove_if([](const Kept& kept) { return cudaEventQuery(kept.event) != cudaErrorNotReady; });
 }
 
 void release_all_of(int device) {

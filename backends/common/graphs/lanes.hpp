@@ -23,8 +23,8 @@ class Lanes {
   std::map<std::pair<int, size_t>, cudaEvent_t> events_;
 };
 
-// Keeps the object at least until the work that is now in the stream is done.
-void keep_for(cudaStream_t stream, std::shared_ptr<void> object);
+// Keeps the objects at least until that event of the device has happened. One of them owns the event.
+void keep_until(int device, cudaEvent_t event, std::vector<std::shared_ptr<void>> objects);
 
 // Lets go of what need not be kept any more.
 void release_finished();

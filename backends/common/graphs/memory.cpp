@@ -1,5 +1,6 @@
 #include "memory.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <set>
 
@@ -38,15 +39,15 @@ const std::shared_ptr<DeviceMemory>& memory_of(int device) {
   return known = std::make_shared<DeviceMemory>(made);
 }
 
-std::shared_ptr<Block> freed_before(const Graph& graph, std::vector<Node*> nodes, int device, size_t bytes) {
-  std::set<const Node*> fitting;
-  for (const auto& [block, node] : graph.last_uses) {
-    const bool fits = block->owner == graph.handle && block->device() == device && block->bytes >= bytes;
-    if (fits && !block->outlives_launch) fitting.insert(node);
-  }
+// It looks only among the nearest nodes, which keeps a long capture quick.
+std::shared_ptr<Block> take_freed(Graph& graph, std::vector<Node*> nodes, int device, size_t bytes) {
+  constexpr size_t most_nodes = 512;
   std::set<const Node*> seen;
-  for (size_t i = 0; i < nodes.size() && !fitting.empty(); ++i) {
-    if (fitting.count(nodes[i]) != 0) return std::get<Free>(nodes[i]->action).block;
+  for (size_t i = 0; i < std::min(nodes.size(), most_nodes) && !graph.spare_frees.empty(); ++i) {
+    if (const auto* free = std::get_if<Free>(&nodes[i]->action)) {
+      const bool fits = free->block->device() == device && free->block->bytes >= bytes;
+      if (fits && graph.spare_frees.erase(nodes[i]) != 0) return free->block;
+    }
     for (Node* earlier : nodes[i]->before) {
       if (seen.insert(earlier).second) nodes.push_back(earlier);
     }
@@ -92,19 +93,23 @@ Node& add_allocation(Graph& graph, const std::vector<Node*>& before, int device,
   require(bytes != 0);
   if (!accesses.empty())
     require_success(cudaMemPoolSetAccess(memory_of(device)->pool, accesses.data(), accesses.size()));
-  std::shared_ptr<Block> block = freed_before(graph, before, device, bytes);
+  std::shared_ptr<Block> block = take_freed(graph, before, device, bytes);
   if (block == nullptr) block = std::make_shared<Block>(bytes, device);
   block->owner = graph.handle;
   block->outlives_launch = true;
   shared<Blocks>().of_nodes[block->address] = block;
-  return *(graph.last_uses[block.get()] = &graph.add(Allocate{block, bytes, std::move(accesses)}, before, device));
+  graph.blocks.insert(block.get());
+  return graph.add(Allocate{block, bytes, std::move(accesses)}, before, device);
 }
 
 Node& add_free(Graph& graph, const std::vector<Node*>& before, void* address) {
   const std::shared_ptr<Block> block = entry_of(shared<Blocks>().of_nodes, address).lock();
-  require(block->outlives_launch && (block->owner == graph.handle || graph.last_uses.count(block.get()) == 0));
-  if (block->owner == graph.handle) block->outlives_launch = false;
-  return *(graph.last_uses[block.get()] = &graph.add(Free{block}, before, block->device()));
+  const bool is_own = block->owner == graph.handle;
+  require(block->outlives_launch && (graph.blocks.insert(block.get()).second || is_own));
+  Node& node = graph.add(Free{block}, before, block->device());
+  if (is_own) graph.spare_frees.insert(&node);
+  block->outlives_launch = !is_own;
+  return node;
 }
 
 std::shared_ptr<Block> add_condition() {

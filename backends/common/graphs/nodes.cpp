@@ -98,6 +98,7 @@ cudaError_t change(cudaGraphNode_t node, const Maker& make) {
   return with_graphs([&] {
     Node& found = find_node(node);
     const OnDevice on_device(found.device);
+    for (const auto& inner : graphs_in(found.action)) require_no_capture(*inner);
     replace(found, make());
   });
 }

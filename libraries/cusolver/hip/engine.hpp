@@ -2,9 +2,12 @@
 // workspace, so hipSOLVER keeps one of its own with the handle.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include <algorithm>
 #include <vector>
 
+#include "backends/common/api/relaxed_capture.hpp"
 #include "libraries/common/rocm_capture.hpp"
 #include "libraries/cusolver/problems.hpp"
 
@@ -42,11 +45,8 @@ class Integers {
     if (count <= count_ && !arrays_.empty()) return arrays_.back();
     const size_t grown = std::max(count, 2 * count_);
     int* array = nullptr;
-    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    check(cudaThreadExchangeStreamCaptureMode(&mode));
-    const cudaError_t result = cudaMalloc(&array, grown * sizeof(int));
-    check(cudaThreadExchangeStreamCaptureMode(&mode));
-    check(result);
+    const RelaxedCapture relaxed;
+    check(cudaMalloc(&array, grown * sizeof(int)));
     count_ = grown;
     return arrays_.emplace_back(array);
   }
