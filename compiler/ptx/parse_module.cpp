@@ -17,6 +17,10 @@ void Parser::heading() {
   unsigned version = 0, number = 0;
   if (major.getAsInteger(10, version) || minor.getAsInteger(10, number) || version == 0) fail_for_lack("a version");
   if (version > newest_version) fail("the PTX .version " + next().spelling + " is not offered; the newest is 9");
+  // Before PTX 2 this instruction had no rounding to name.
+  for (Token& token : tokens_) {
+    if (version == 1 && token.spelling == "mad.f32") token.spelling = "mad.rn.f32";
+  }
   take(), expect(".target");
   bool has_processor = false;
   do {

@@ -108,7 +108,6 @@ const Form real_table[] = {
     {"mul <round>? f64", "d a b", on_elements<multiply_reals>},
     {"mul rn? ftz? sat? <half>", "d a b", on_elements<multiply_reals>},
     {"fma|mad <round> ftz? sat? f32", "d a b c", on_elements<fuse>},
-    {"mad ftz? sat? f32", "d a b c", on_elements<fuse>},  // PTX 1 had no rounding to name.
     {"fma|mad <round> f64", "d a b c", on_elements<fuse>},
     {"fma rn ftz? sat|relu? <half>", "d a b c", on_elements<fuse>},
     {"div <round>|full ftz? f32", "d a b", on_elements<divide_reals>},
