@@ -98,6 +98,9 @@ struct Kernel {
   bool is_checked;        // Built with --check.
   bool may_wait;          // For another thread, other than at a barrier.
   uint16_t target;        // A tenth of its file's __CUDA_ARCH__. CUB's host code chooses its tile sizes by this.
+
+  // It reaches the device's runtime or, with -rdc, code that the compiler could not see. See runtime/children.hpp.
+  bool may_launch_children;
 };
 
 enum class VariableSpace : uint32_t { device, constant, managed };
@@ -119,6 +122,7 @@ struct CompiledFile {
   size_t kernel_count;
   const DeviceVariable* variables;
   size_t variable_count;
+  bool has_device_runtime;  // Its device code calls the runtime, as it does to launch a kernel.
 };
 
 // A __shared__ variable that has no place in a vectorised kernel's own memory.

@@ -8,7 +8,7 @@ namespace lockstep::detail::marks {
 inline constexpr const char* stub = "lockstep-stub";
 inline constexpr const char* kernel = "lockstep-kernel";
 
-// On the host's function for a kernel, even if another file defines it. The value is the kernel's unqualified name.
+// On either side's function for a kernel, even if another file defines it. The value is the kernel's unqualified name.
 inline constexpr const char* identifier = "lockstep-identifier";
 
 // Metadata of the device's function, with these operands and then one for each parameter.
@@ -47,6 +47,9 @@ inline constexpr const char* device_section = ".lockstep.device";
 // symbols to a file that is named after the device's module.
 inline constexpr const char* name_expression = "lockstep_name_expression_";
 inline constexpr const char* lowered_names_suffix = ".names";
+
+// On hip, the name in the code object of the last parameter of a kernel that launches kernels. The runtime adds it.
+inline constexpr const char* parent_parameter = "lockstep.parent";
 
 // The host's module calls these. The first takes a stub and the addresses of its arguments, and the second the name of
 // a device function that the host has called.

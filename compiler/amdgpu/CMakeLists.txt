@@ -2,6 +2,7 @@ add_library(lockstep_amdgpu MODULE
   atomics.cpp
   builtins.cpp
   calls.cpp
+  children.cpp
   foreign_launches.cpp
   host.cpp
   instructions.cpp

@@ -49,7 +49,10 @@ class Registration {
       Function& stub = *stubs.lookup(thread.getFnAttribute(marks::kernel).getValueAsString());
       // Another file's instance of the same template would use that file's variables.
       if (!is_relocatable_ && stub.hasLinkOnceLinkage() && uses_own_variables(thread)) internalise(stub);
-      if (is_relocatable_ && stub.hasLocalLinkage()) thread.setName(kernel_name(thread) + file_suffix_ + ".thread");
+      if (is_relocatable_ && stub.hasLocalLinkage()) {
+        if (Function* named = device_.getFunction(kernel_name(thread))) named->setName(named->getName() + file_suffix_);
+        thread.setName(kernel_name(thread) + file_suffix_ + ".thread");
+      }
       if (stub.isWeakForLinker()) thread.setLinkage(GlobalValue::WeakODRLinkage);
       call_library(builder_, "lockstep_add_kernel", builder_.getVoidTy(),
                    {module_, &stub, builder_.CreateGlobalString(kernel_name(thread))});

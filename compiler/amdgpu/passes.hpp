@@ -9,6 +9,7 @@ namespace lockstep::detail::amdgpu {
 
 using lower::internalise;
 using lower::is_device_code;
+using lower::kernel_name;
 using lower::reachable_from;
 
 enum AddressSpace : unsigned { flat_space = 0, global_space = 1, lds_space = 3, constant_space = 4, scratch_space = 5 };
@@ -26,9 +27,6 @@ std::string place_of(const Instruction& step);
 [[noreturn]] void refuse(const Twine& message);
 [[noreturn]] void refuse_undefined(const GlobalValue& symbol);
 [[noreturn]] void refuse_address_of_managed(const GlobalVariable& variable);
-
-// The name by which the host's side registers a kernel.
-inline StringRef kernel_name(const Function& thread) { return thread.getName().drop_back(StringRef(".thread").size()); }
 
 // The library in `object` takes the place of the headers' portable code.
 void drop_what_library_has(Module& device, const Module& object);

@@ -10,7 +10,9 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
+#include "children.hpp"
 #include "compiler/cpu/finish/passes.hpp"
+#include "compiler/passes/children.hpp"
 #include "compiler/passes/meaning.hpp"
 #include "passes.hpp"
 
@@ -57,6 +59,7 @@ void compile_device(Module& object) {
   LLVMContext& context = object.getContext();
   std::unique_ptr<Module> device = read_device(context);
   if (!host_file.empty()) lower::drop_kernels_without_stubs(*lower::read_side(host_file, context, true), *device);
+  link_children(*device);
   stripNonLineTableDebugInfo(*device);
   lower::Options options;
   options.contracts = contracts;
@@ -82,6 +85,7 @@ void compile_device(Module& object) {
   fix_layouts(*device);
   bind_builtins(*device);
   make_kernels(*device);
+  name_parent_parameters(*device);
   lower::remove_unused(*device);
   place_variables(*device);
   if (has_fast_atomics) for_each(*device, allow_fast_atomics);
@@ -91,11 +95,20 @@ void compile_device(Module& object) {
     refuse("lockstep-cc: error: the device's code is invalid. --rocm-compiler may avoid this");
 }
 
+// Reading only the outlines spares most links the time to join the modules again.
+std::unique_ptr<Module> read_device_with_runtime(LLVMContext& context) {
+  const auto has_runtime = [&](const std::string& file) {
+    return lower::has_device_runtime(*lower::read_side(file, context, true));
+  };
+  return any_of(device_files, has_runtime) ? read_device(context) : nullptr;
+}
+
 void compile_host(Module& object) {
   if (!image_file.empty()) embed_image(object, image_file);
-  if (host_file.empty()) return;
+  if (host_file.empty()) return list_linked_kernels(object, read_device_with_runtime(object.getContext()).get());
   std::unique_ptr<Module> host = lower::read_side(host_file, object.getContext());
   const std::unique_ptr<Module> device = read_device(object.getContext());
+  if (is_relocatable) lower::give_children_stubs(*host, *device);
   lower::drop_kernels_without_stubs(*host, *device);
   for_each(*host, meaning::wrap_signed_arithmetic);
   link_host(object, std::move(host), *device, is_relocatable);

@@ -166,7 +166,7 @@ void link_for_amdgpu(const Toolchain& toolchain, const KernelOptions& kernels, c
   }
   const std::string bundle = make_bundle(toolchain, kernels, inputs, {}, folder);
   run_compiler(toolchain, Words{toolchain.own_compiler, "-O1", "-fPIC", "-DLOCKSTEP_LINKED_IMAGE"} +
-                              object_flags(toolchain, {"-lockstep-image=" + bundle}, output));
+                              object_flags(toolchain, inputs + Words{"-lockstep-image=" + bundle}, output));
 }
 
 }  // namespace lockstep::detail::driver

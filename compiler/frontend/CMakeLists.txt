@@ -1,5 +1,6 @@
 add_library(lockstep_frontend MODULE
   assembly.cpp
+  child_launches.cpp
   device_checks.cpp
   device_side.cpp
   expressions.cpp

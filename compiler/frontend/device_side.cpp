@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "assembly.hpp"
+#include "child_launches.hpp"
 #include "compiler/marks.hpp"
 #include "expressions.hpp"
 #include "side.hpp"
@@ -109,6 +110,7 @@ void mark_functions(const File& file, llvm::Module& module) {
     const bool is_device = source != nullptr && has(*source, "__device__") && !is_library_function(*source) &&
                            !function.getName().starts_with("lockstep_");
     if (!function.isDeclaration() || is_device) function.addFnAttr(marks::device);
+    if (source != nullptr && is_kernel(*source)) function.addFnAttr(marks::identifier, source->getNameAsString());
   }
   for (llvm::GlobalValue& value : module.global_values()) {
     const auto* function = dyn_cast<llvm::Function>(&value);
@@ -152,6 +154,8 @@ void generate_device_side(File& file) {
     variable->addAttr(NoDestroyAttr::CreateImplicit(context));
   }
 
+  queue_child_launches(file);
+
   // The parser has read the file as C++, since clang's rules for calls between the sides are not nvcc's.
   auto& language = const_cast<LangOptions&>(context.getLangOpts());
   language.CUDA = language.CUDAIsDevice = language.GPUAllowDeviceInit = true;
@@ -159,7 +163,10 @@ void generate_device_side(File& file) {
   generator.Initialize(context);
   place_virtual_tables(file);
   file.replay();
-  for (const Kernel& kernel : file.kernels) generator.GetAddrOfGlobal(kernel.definition, false);
+  for (const Kernel& kernel : file.kernels) {
+    // The kernel that copies for device code is made only where that code needs it.
+    if (!is_of_children(kernel.definition, "copy_or_set")) generator.GetAddrOfGlobal(kernel.definition, false);
+  }
   for (const FunctionDecl* function : file.declarations.functions) {
     if (has_ptx && is_of_ptx_library(*function)) generator.GetAddrOfGlobal(function, false);
   }

@@ -47,30 +47,6 @@ SmallVector<llvm::IntrinsicInst*> parameter_notes(llvm::Function& function) {
   return notes;
 }
 
-// The arguments are copied bit by bit, one after another, each at its own alignment.
-struct Slot {
-  uint64_t offset, bytes;
-  llvm::Align alignment;
-  bool is_data_pointer, is_restrict;
-};
-
-std::vector<Slot> lay_out(const FunctionDecl& kernel) {
-  const ASTContext& context = kernel.getASTContext();
-  std::vector<Slot> slots;
-  uint64_t end = 0;
-  for (const ParmVarDecl* parameter : kernel.parameters()) {
-    QualType type = parameter->getType();
-    if (type->isReferenceType()) type = context.getPointerType(type.getNonReferenceType());
-    const TypeInfoChars info = context.getTypeInfoInChars(type);
-    const llvm::Align alignment = info.Align.getAsAlign();
-    const auto bytes = static_cast<uint64_t>(info.Width.getQuantity());
-    slots.push_back(
-        {llvm::alignTo(end, alignment), bytes, alignment, type->isObjectPointerType(), type.isRestrictQualified()});
-    end = slots.back().offset + bytes;
-  }
-  return slots;
-}
-
 // Zero if it is not given.
 uint64_t launch_bound(const FunctionDecl& kernel, unsigned index) {
   const AnnotateAttr* bounds = find_qualifier(kernel, "__launch_bounds__");
@@ -135,6 +111,21 @@ void unpack(const Slot& slot, llvm::IntrinsicInst& note, llvm::Value* packed) {
 
 }  // namespace
 
+std::vector<Slot> lay_out(ArrayRef<QualType> parameters, const ASTContext& context) {
+  std::vector<Slot> slots;
+  uint64_t end = 0;
+  for (QualType type : parameters) {
+    if (type->isReferenceType()) type = context.getPointerType(type.getNonReferenceType());
+    const TypeInfoChars info = context.getTypeInfoInChars(type);
+    const llvm::Align alignment = info.Align.getAsAlign();
+    const auto bytes = static_cast<uint64_t>(info.Width.getQuantity());
+    slots.push_back(
+        {llvm::alignTo(end, alignment), bytes, alignment, type->isObjectPointerType(), type.isRestrictQualified()});
+    end = slots.back().offset + bytes;
+  }
+  return slots;
+}
+
 std::vector<Kernel> prepare_kernels(ASTContext& context, const Declarations& declarations, const TokenStream& tokens) {
   numbered_tokens = &tokens;
   const std::unique_ptr<MangleContext> mangler(
@@ -180,7 +171,9 @@ void make_thread(const Kernel& kernel, llvm::Function& function) {
   thread->copyMetadata(&function, 0);
   thread->splice(thread->end(), &function);
 
-  const std::vector<Slot> slots = lay_out(*kernel.definition);
+  SmallVector<QualType> types;
+  for (const ParmVarDecl* parameter : kernel.definition->parameters()) types.push_back(parameter->getType());
+  const std::vector<Slot> slots = lay_out(types, kernel.definition->getASTContext());
   thread->setMetadata(marks::description, describe(*kernel.definition, slots, context));
   const SmallVector<llvm::IntrinsicInst*> notes = parameter_notes(*thread);
   for (const auto& [slot, note] : llvm::zip(slots, notes)) unpack(slot, *note, thread->getArg(0));

@@ -11,6 +11,15 @@ struct Kernel {
   std::string key;  // The same on both sides, even where one has a lambda that the other lacks.
 };
 
+// The arguments are copied bit by bit, one after another, each at its own alignment.
+struct Slot {
+  uint64_t offset, bytes;
+  llvm::Align alignment;
+  bool is_data_pointer, is_restrict;
+};
+
+std::vector<Slot> lay_out(ArrayRef<QualType> parameters, const ASTContext& context);
+
 // Finds the kernels that the file defines, and makes clang's code show where each parameter lies.
 std::vector<Kernel> prepare_kernels(ASTContext& context, const Declarations& declarations, const TokenStream& tokens);
 

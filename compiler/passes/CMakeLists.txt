@@ -1,5 +1,6 @@
 # These passes, and the SIMD engine's analyses, by which the hip backend too learns where a warp's lanes part.
 add_library(lockstep_shared_passes STATIC
+  children.cpp
   device_ptx.cpp
   floats.cpp
   fragments.cpp

@@ -27,6 +27,9 @@ inline bool is_device_code(const Function& function) {
   return !function.isDeclaration() && function.hasFnAttribute(marks::device);
 }
 
+// The device's name for the kernel whose threads this function runs.
+inline StringRef kernel_name(const Function& thread) { return thread.getName().drop_back(StringRef(".thread").size()); }
+
 inline void internalise(GlobalValue& value) {
   value.setLinkage(GlobalValue::InternalLinkage);
   if (auto* object = dyn_cast<GlobalObject>(&value)) object->setComdat(nullptr);

@@ -29,6 +29,7 @@ cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** argum
 }
 
 #include "block_sizes.hpp"
+#include "child_launches.hpp"
 #include "graph_edge_forms.hpp"
 #include "peer_boxes.hpp"
 

@@ -6,8 +6,6 @@
 
 #include "../runtime/kernels.hpp"
 
-#include "../../common/frontend/nested_launches.hpp"
-
 namespace lockstep {
 namespace detail {
 

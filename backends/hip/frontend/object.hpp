@@ -1,5 +1,7 @@
 // lockstep-cc compiles this for the host, once for each .cu file. The passes then bring in the file's host side, and
 // define what is only declared here. With -rdc the program's device code is one image, in an object of its own.
+#include "linked_kernels.hpp"
+
 extern "C" {
 
 using Module = void**;
@@ -19,6 +21,7 @@ int dprintf(int, const char*, ...);
 
 #if defined(__CUDACC_RDC__) && !defined(LOCKSTEP_LINKED_IMAGE)
 __attribute__((visibility("hidden"))) Module lockstep_linked_module();
+__attribute__((visibility("hidden"))) void lockstep_linked_stub(const void* stub, const char* name);
 #else
 extern const char lockstep_image[];
 
@@ -39,11 +42,25 @@ static Module own_module() {
 // By this, a link knows that an earlier one has made the image.
 __attribute__((visibility("hidden"))) char lockstep_device_code_is_linked;
 __attribute__((visibility("hidden"))) Module lockstep_linked_module() { return own_module(); }
+
+extern const lockstep::detail::children::LinkedKernel lockstep_linked_kernels[];
+
+__attribute__((visibility("hidden"))) void lockstep_linked_stub(const void* stub, const char* name) {
+  using namespace lockstep::detail::children;
+  if (lockstep_linked_kernels[0].name == nullptr) return;
+  static bool is_known = false;
+  if (!is_known) atexit([] { remove_link(lockstep_linked_kernels); });
+  is_known = true;
+  add_linked_stub(own_module(), lockstep_linked_kernels, stub, name);
+}
 #else
 void lockstep_register(Module module);
 
 void lockstep_add_kernel(Module module, const void* stub, const char* name) {
   __hipRegisterFunction(module, stub, name, name, ~0U, nullptr, nullptr, nullptr, nullptr, nullptr);
+#ifdef __CUDACC_RDC__
+  lockstep_linked_stub(stub, name);
+#endif
 }
 
 void lockstep_add_variable(Module module, void* shadow, const char* name, Size bytes, int is_constant) {

@@ -28,5 +28,3 @@ class LaunchConfiguration {
 
 }  // namespace detail
 }  // namespace lockstep
-
-#include "../../common/frontend/nested_launches.hpp"

@@ -2,6 +2,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "../kernel.hpp"
+#include "compiler/passes/children.hpp"
 #include "globals.hpp"
 
 namespace lockstep::detail::lower {
@@ -80,6 +81,14 @@ Function* make_loop(Function& model, Function& thread, const Options& options) {
   return loop;
 }
 
+bool may_launch_children(Function& thread) {
+  const auto is_elsewhere = [](const Function* callee) {
+    return callee->isDeclaration() && callee->hasFnAttribute(marks::device);
+  };
+  return reaches_device_runtime(thread) || reaches_unknown_callee(thread) ||
+         any_of(reachable_from(thread), is_elsewhere);
+}
+
 Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::Inliner& inliner,
                        const Options& options) {
   Module& object = *thread.getParent();
@@ -105,6 +114,7 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
         number(object, number_at(parameter, marks::is_data_pointer) != 0 && followed.contains(offset), 8));
   }
   const uint64_t limit = number_at(description, marks::thread_limit), shared_bytes = static_shared_bytes(thread);
+  const bool launches = (options.is_relocatable || has_device_runtime(object)) && may_launch_children(thread);
   Constant* compiled =
       options.vectorises ? simd::compile_kernel(thread, limit, inliner, options.explains ? &errs() : nullptr) : nullptr;
   Function* scalar =
@@ -115,7 +125,7 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
        number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
        make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled),
        number(object, shared_bytes), number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8),
-       number(object, options.cuda_arch / 10, 16)});
+       number(object, options.cuda_arch / 10, 16), number(object, launches, 8)});
 }
 
 bool may_wait(Function& loop) {
@@ -159,8 +169,9 @@ void define_file_table(Module& object, ArrayRef<Constant*> kernels, ArrayRef<Con
   }
   object.getNamedGlobal("lockstep_file")
       ->replaceAllUsesWith(private_constant(
-          object, ConstantStruct::getAnon({table, number(object, kernels.size()), array_constant(object, variables),
-                                           number(object, variables.size())})));
+          object,
+          ConstantStruct::getAnon({table, number(object, kernels.size()), array_constant(object, variables),
+                                   number(object, variables.size()), number(object, has_device_runtime(object), 8)})));
 }
 
 void note_waiting_kernels(Module& object) {

@@ -1,5 +1,6 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "compiler/passes/children.hpp"
 #include "globals.hpp"
 
 namespace lockstep::detail::lower {
@@ -100,10 +101,19 @@ void pair_with_shadow(const Variable& variable, Module& host, Module& device, co
   shadow->setComdat(nullptr);
 }
 
+// Device code knows a kernel by its stub. The two sides' names differ if they number a lambda differently.
+void lead_to_stubs(Module& host, Module& device) {
+  for (const auto& [named, stub] : give_children_stubs(host, device)) {
+    if (named->getName() == stub->getName()) continue;
+    named->setName(GlobalAlias::create(GlobalValue::InternalLinkage, named->getName() + ".stub", stub)->getName());
+  }
+}
+
 }  // namespace
 
 std::vector<Variable> link_sides(Module& object, std::unique_ptr<Module> host, std::unique_ptr<Module> device,
                                  const Options& options) {
+  if (options.is_relocatable) lead_to_stubs(*host, *device);
   drop_kernels_without_stubs(*host, *device);
   construct_early(*device);
   Exposed exposed;

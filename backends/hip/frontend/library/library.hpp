@@ -5,6 +5,7 @@
 
 #include "barriers.hpp"
 #include "c_library.hpp"
+#include "children.hpp"
 #include "complex.hpp"
 #include "math.hpp"
 #include "places.hpp"
