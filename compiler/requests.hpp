@@ -71,6 +71,9 @@ struct Symbol {
   std::string space;  // As in marks.hpp, and empty for a kernel.
   size_t bytes = 0;
   std::string first_value;  // On hip, the variable that holds a managed one's, unless that is all zeros.
+  // In a module in which a kernel launches kernels, each kernel has these, and `bytes` counts its packed arguments.
+  size_t parameter_count = 0;
+  bool is_parent = false;
 };
 
 // On omp, the library's array with the address of each symbol, in the order of their list.
@@ -79,15 +82,17 @@ inline constexpr const char* symbol_addresses = "lockstep_module_symbols";
 inline std::string pack_symbols(const std::vector<Symbol>& symbols) {
   std::string packed;
   for (const Symbol& each : symbols)
-    packed += pack({each.name, each.space, std::to_string(each.bytes), each.first_value});
+    packed += pack({each.name, each.space, std::to_string(each.bytes), each.first_value,
+                    std::to_string(each.parameter_count), each.is_parent ? "parent" : ""});
   return packed;
 }
 
 inline std::vector<Symbol> unpack_symbols(std::string_view packed) {
   const Texts texts = unpack(packed);
   std::vector<Symbol> symbols;
-  for (size_t i = 0; i + 3 < texts.size(); i += 4)
-    symbols.push_back({texts[i], texts[i + 1], std::stoul(texts[i + 2]), texts[i + 3]});
+  for (size_t i = 0; i + 5 < texts.size(); i += 6)
+    symbols.push_back({texts[i], texts[i + 1], std::stoul(texts[i + 2]), texts[i + 3], std::stoul(texts[i + 4]),
+                       !texts[i + 5].empty()});
   return symbols;
 }
 

@@ -13,7 +13,7 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
-#include "compiler/passes/modules.hpp"
+#include "compiler/passes/children.hpp"
 #include "compiler/requests.hpp"
 
 namespace lockstep::detail::modules {
@@ -138,6 +138,8 @@ std::vector<Symbol> list_symbols(Module& device) {
     function.addFnAttr(marks::kernel, name);
     symbols.push_back({name.str(), "", 0, ""});
   }
+  for (const auto& [symbol, kernel] : zip(symbols, lower::find_linked_kernels(device)))
+    symbol = {symbol.name, "", kernel.argument_bytes, "", kernel.parameter_count, kernel.is_parent};
   for (GlobalVariable* variable : to_vector(make_pointer_range(device.globals()))) {
     const StringRef space = variable->getAttribute(marks::space).getValueAsString();
     if (space.empty() || variable->isDeclaration()) continue;

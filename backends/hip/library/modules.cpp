@@ -1,17 +1,18 @@
 // A module is a bundle of code objects, which is registered with ROCm as that of a .cu file is.
 #include "../../common/runtime/modules.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <set>
 
 #include "../../common/runtime/compiler.hpp"
 #include "allocations.hpp"
+#include "links.hpp"
 
 extern "C" {
 void** __hipRegisterFatBinary(const void* wrapper);
 void __hipUnregisterFatBinary(void** handle);
-void __hipRegisterFunction(void**, const void*, const char*, const char*, unsigned, void*, void*, void*, void*, int*);
 void __hipRegisterVar(void**, void*, char*, char*, int, size_t, int, int);
 }
 
@@ -42,6 +43,7 @@ struct Module::Loaded {
   Loaded& operator=(const Loaded&) = delete;
 
   ~Loaded() {
+    if (!linked.empty()) children::remove_link(linked.data());
     query([&] {
       for (int device = 0; device < device_count() && !variables.empty(); ++device) {
         const OnDevice on_device(device);
@@ -62,6 +64,18 @@ struct Module::Loaded {
     __hipRegisterFunction(handle, stub, name.c_str(), name.c_str(), ~0U, nullptr, nullptr, nullptr, nullptr, nullptr);
     note_bundle(stub, bundle.data());
     return stub;
+  }
+
+  // Lets the kernels launch each other, if any of them would.
+  void link(const std::map<std::string, const void*>& stubs) {
+    if (std::none_of(symbols.begin(), symbols.end(), [](const auto& symbol) { return symbol.is_parent; })) return;
+    for (const requests::Symbol& symbol : symbols) {
+      if (!symbol.space.empty()) continue;
+      linked.push_back({symbol.name.c_str(), static_cast<unsigned>(symbol.parameter_count),
+                        static_cast<unsigned>(symbol.bytes), symbol.is_parent});
+    }
+    linked.emplace_back();
+    for (const auto& [name, stub] : stubs) children::add_linked_stub(handle, linked.data(), stub, name.c_str());
   }
 
   const void* add_variable(requests::Symbol& symbol) {
@@ -104,6 +118,7 @@ struct Module::Loaded {
   void** handle = __hipRegisterFatBinary(&wrapper);
   std::vector<const void*> variables;
   std::vector<void*> managed;
+  std::vector<children::LinkedKernel> linked;
 };
 
 Module::Module(std::string_view image, std::string& log) {
@@ -119,6 +134,7 @@ Module::Module(std::string_view image, std::string& log) {
           symbol.space == "__managed__" ? loaded_->add_managed(symbol) : loaded_->add_variable(symbol);
     }
   }
+  loaded_->link(kernels_);
 }
 
 Module::~Module() = default;
