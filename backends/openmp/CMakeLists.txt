@@ -9,6 +9,7 @@ add_library(lockstep_runtime SHARED
   ../common/runtime/compiler.cpp
   ../common/runtime/copies.cpp
   ../common/runtime/derived_calls.cpp
+  ../common/runtime/family.cpp
   ../common/runtime/libraries.cpp
   ../common/runtime/memory.cpp
   ../common/runtime/module_images.cpp
@@ -27,6 +28,7 @@ add_library(lockstep_runtime SHARED
   runtime/allocations.cpp
   runtime/api.cpp
   runtime/builtins.cpp
+  runtime/children.cpp
   runtime/configuration.cpp
   runtime/cooperative.cpp
   runtime/copies.cpp

@@ -56,6 +56,8 @@ LOCKSTEP_WRAP_RESET(hipDeviceReset)
 LOCKSTEP_WRAP_CONFIGURATION(__hipPushCallConfiguration)
 LOCKSTEP_WRAP_LAUNCH(hipLaunchKernel, std::size_t, legacy)
 LOCKSTEP_WRAP_LAUNCH(hipLaunchCooperativeKernel, unsigned, legacy)
+LOCKSTEP_WRAP_LAUNCH(lockstep_launch_parent, std::size_t, legacy)
+LOCKSTEP_WRAP_LAUNCH(lockstep_launch_cooperative_parent, unsigned, legacy)
 
 // Not every release of ROCm has these.
 #pragma weak __real_hipLaunchKernel_spt

@@ -14,14 +14,14 @@ namespace lockstep::detail::runtime {
 // The heap and the buffer for printf grow as needed, and the caches are fixed.
 struct Settings {
   unsigned flags = cudaDeviceMapHost;
-  std::array<size_t, 7> limits{default_stack_bytes(), size_t{8} << 20, size_t{8} << 20, 0, 0, 64, 0};  // By cudaLimit.
+  std::array<size_t, 7> limits{
+      default_stack_bytes(), size_t{8} << 20, size_t{8} << 20, 0, 2048, 64, 0};  // By cudaLimit.
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;
 
   size_t& limit(cudaLimit which) {
     require(static_cast<size_t>(which) < limits.size());
-    // Kernels cannot launch kernels.
-    require(which != cudaLimitDevRuntimeSyncDepth && which != cudaLimitDevRuntimePendingLaunchCount,
-            cudaErrorUnsupportedLimit);
+    // As in CUDA 12, a kernel cannot wait for its children.
+    require(which != cudaLimitDevRuntimeSyncDepth, cudaErrorUnsupportedLimit);
     return limits[which];
   }
 };
@@ -76,6 +76,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return with_settings([&](Settings& settings) {
     if (limit == cudaLimitStackSize) set_stack_bytes(value);
     require(limit != cudaLimitMaxL2FetchGranularity || value <= 128);
+    if (limit == cudaLimitDevRuntimePendingLaunchCount && value < 32) value = 32;
     // No part of the cache can be set aside.
     settings.limit(limit) = limit == cudaLimitPersistingL2CacheSize ? 0 : value;
   });

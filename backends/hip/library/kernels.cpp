@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "children.hpp"
 #include "rocm.hpp"
 
 namespace lockstep::detail::runtime {
@@ -16,7 +17,10 @@ struct Kernels {
   std::map<int, std::map<const void*, KernelSettings>> by_device;
 };
 
-void reset_kernel_attributes(int device) { Locked<Kernels>()->by_device.erase(device); }
+void reset_kernel_attributes(int device) {
+  Locked<Kernels>()->by_device.erase(device);
+  children::note_changed_kernel_attributes();
+}
 
 namespace {
 
@@ -61,6 +65,7 @@ void require_launchable(const Launch& launch) {
 }  // namespace lockstep::detail::runtime
 
 using namespace lockstep::detail::runtime;
+namespace children = lockstep::detail::children;
 
 cudaError_t lockstep::detail::hip::begin_launch(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
   return call([&] {
@@ -73,9 +78,9 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   return call([&] {
     if (is_captured(stream)) return capture_launch(stream, kernel, grid, block, arguments, shared_bytes, false);
     prepare_launch(kernel, grid, block, shared_bytes);
+    const auto launch = children::find_parent(kernel) ? lockstep_launch_parent : hipLaunchKernel;
     submit([&] {
-      return hipLaunchKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_bytes,
-                             stream);
+      return launch(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_bytes, stream);
     });
   });
 }
@@ -85,9 +90,11 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
   return call([&] {
     if (is_captured(stream)) return capture_launch(stream, kernel, grid, block, arguments, shared_bytes, true);
     prepare_launch(kernel, grid, block, shared_bytes);
+    auto* launch = lockstep_launch_cooperative_parent;
+    if (!children::find_parent(kernel)) launch = hipLaunchCooperativeKernel;
     submit([&] {
-      return hipLaunchCooperativeKernel(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments,
-                                        static_cast<unsigned>(shared_bytes), stream);
+      return launch(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments,
+                    static_cast<unsigned>(shared_bytes), stream);
     });
   });
 }
@@ -102,6 +109,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
     const size_t left = properties_of(device).sharedMemPerBlockOptin - attributes_of(kernel).sharedSizeBytes;
     Locked<Kernels> kernels;
     KernelSettings& settings = kernels->by_device[device][kernel];
+    children::note_changed_kernel_attributes();
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
       require(value >= 0 && static_cast<size_t>(value) <= left);
       settings.dynamic_shared_bytes = value;
@@ -137,8 +145,12 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
     output(blocks) = 0;
     if (block_size > attributes.maxThreadsPerBlock) return;
     if (shared_bytes > static_cast<size_t>(attributes.maxDynamicSharedSizeBytes)) return;
-    check(hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_size, shared_bytes));
     const cudaDeviceProp& device = properties_of(device_in_use());
+    // ROCm 5.2 divides by the number of registers, which is zero for a kernel that does nothing.
+    const size_t all_shared_bytes = std::max<size_t>(attributes.sharedSizeBytes + shared_bytes, 1);
+    *blocks = static_cast<int>(device.sharedMemPerMultiprocessor / all_shared_bytes);
+    if (attributes.numRegs != 0)
+      check(hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_size, shared_bytes));
     *blocks = std::min({*blocks, device.maxBlocksPerMultiProcessor, device.maxThreadsPerMultiProcessor / block_size});
   });
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string_view>
 
+#include "../../../compiler/marks.hpp"
 #include "rocm.hpp"
 
 // Only the header for profilers declares this in every release.
@@ -88,6 +89,7 @@ void read_parameters(std::string_view object, std::string_view name, std::option
       Signature found{};
       for (const auto& argument : kernel.value(".args", nlohmann::json::array())) {
         if (argument.at(".value_kind").get<std::string>().rfind("hidden_", 0) == 0) continue;
+        if (argument.value(".name", "") == marks::parent_parameter) continue;
         found.offsets.push_back(argument.at(".offset"));
         found.sizes.push_back(argument.at(".size"));
       }

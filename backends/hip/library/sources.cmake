@@ -11,6 +11,11 @@ target_link_libraries(lockstep_core PRIVATE $<BUILD_INTERFACE:lockstep::json>)
 target_compile_definitions(lockstep_core PRIVATE nlohmann=lockstep_nlohmann)
 target_link_libraries(lockstep_backend INTERFACE lockstep_core)
 
+# Kernels that launch kernels.
+foreach(name common/runtime/family hip/library/children hip/library/descendants hip/library/links)
+  target_sources(lockstep_core PRIVATE "${PROJECT_SOURCE_DIR}/backends/${name}.cpp")
+endforeach()
+
 # Modules. A program finds lockstep-cc by way of its search path for libraries.
 foreach(name common/runtime/compiler common/runtime/libraries common/runtime/module_images hip/library/modules)
   target_sources(lockstep_core PRIVATE "${PROJECT_SOURCE_DIR}/backends/${name}.cpp")

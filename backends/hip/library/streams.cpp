@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "../../common/runtime/stream_attributes.hpp"
+#include "children.hpp"
 #include "rocm.hpp"
 
 namespace lockstep::detail::runtime {
@@ -80,6 +81,7 @@ void wait_for_known_streams() {
   std::vector<OwnEvent> events;
   events.push_back(recorded_in(nullptr));
   {
+    const children::Turn turn;
     Locked<Streams> streams;
     for (const auto& [stream, facts] : streams->made) {
       hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
@@ -92,6 +94,8 @@ void wait_for_known_streams() {
 }
 
 void destroy_retired_streams() {
+  const children::Turn turn;
+  if (children::has_families()) return;
   Locked<Streams> streams;
   // Destroying even an idle stream waits for the thread on which ROCm calls host functions.
   if (streams->retired == 0 || host_functions() != 0) return;
@@ -154,7 +158,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return call([&] {
-    check(hipStreamCreateWithPriority(&output(stream), flags, priority));
+    check(hipStreamCreateWithPriority(&output(stream), flags, lockstep::detail::children::allowed_priority(priority)));
     Locked<Streams>()->made[*stream] = {device_in_use(), flags != cudaStreamNonBlocking};
   });
 }
@@ -163,6 +167,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return call([&] {
     require_waitable(stream);
+    const lockstep::detail::children::Turn turn;
     if (stream == nullptr) {
       const int current = device_in_use();
       Locked<Streams> streams;
@@ -179,6 +184,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return call([&] {
     require(!is_built_in(stream), cudaErrorInvalidResourceHandle);
     forget_stream(stream);
+    const lockstep::detail::children::Turn turn;
     const hipError_t state = hipStreamQuery(stream);
     require(succeeds(state) || state == hipErrorNotReady, cudaErrorInvalidResourceHandle);
     {

@@ -11,6 +11,8 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "turns.hpp"
+
 namespace lockstep::detail::runtime {
 
 inline constexpr bool forgets_commands = HIP_VERSION < 50300000;
@@ -31,6 +33,7 @@ void wait_for_known_streams();
 // For a function of ROCm that queues work.
 template <class Function, class... Arguments>
 void submit(Function function, Arguments... arguments) {
+  const children::Turn turn;
   std::shared_lock lock(commands_mutex(), std::defer_lock);
   if (forgets_commands) lock.lock();
   check(function(arguments...));
@@ -39,11 +42,11 @@ void submit(Function function, Arguments... arguments) {
 // For one that waits for the device.
 template <class Function, class... Arguments>
 hipError_t after_all_work(Function function, Arguments... arguments) {
-  std::unique_lock lock(commands_mutex(), std::defer_lock);
-  if (forgets_commands) {
-    wait_for_known_streams();
-    lock.lock();
-  }
+  if (!forgets_commands) return function(arguments...);
+  wait_for_known_streams();
+  const children::Turn turn;
+  children::wait_for_families();
+  const std::unique_lock lock(commands_mutex());
   return function(arguments...);
 }
 

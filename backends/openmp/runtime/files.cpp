@@ -3,6 +3,7 @@
 
 #include "../device/file.hpp"
 #include "api.hpp"
+#include "children.hpp"
 #include "launch.hpp"
 #include "lifetime.hpp"
 #include "symbols.hpp"
@@ -10,6 +11,7 @@
 namespace lockstep::detail {
 
 void register_file(const CompiledFile& file) {
+  if (file.has_device_runtime) runtime::note_device_runtime();
   for (size_t i = 0; i < file.variable_count; ++i) runtime::add_symbol(file.variables[i]);
   for (size_t i = 0; i < file.kernel_count; ++i) runtime::add_kernel(file.kernels[i]);
 }

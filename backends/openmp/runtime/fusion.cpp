@@ -8,6 +8,7 @@
 
 #include "../../common/graphs/backend.hpp"
 #include "api.hpp"
+#include "children.hpp"
 #include "launch.hpp"
 #include "observer.hpp"
 #include "streams.hpp"
@@ -137,10 +138,10 @@ void submit_waves(const std::shared_ptr<Stream>& stream, const Waves& waves, boo
 
 }  // namespace
 
-// A kernel that may wait for another needs a task of its own, and the checker a record of each launch.
+// A kernel that may wait for another or launch one needs a task of its own, and the checker a record of each launch.
 bool may_fuse(const Launch& launch) {
   const Kernel* const kernel = find_kernel(launch.kernel);
-  return kernel != nullptr && !kernel->may_wait && !launch.is_cooperative && observer == nullptr;
+  return kernel != nullptr && !kernel->may_wait && !is_parent(*kernel) && !launch.is_cooperative && observer == nullptr;
 }
 
 Replay fuse(const std::vector<Wave>& waves) {

@@ -18,7 +18,8 @@ inline constexpr size_t max_thread_stack_bytes = size_t{512} << 10;
 
 namespace runtime {
 class Watch;
-}
+struct Parent;
+}  // namespace runtime
 
 struct Grid {
   const Kernel* kernel;
@@ -29,6 +30,7 @@ struct Grid {
   size_t dynamic_shared_bytes = 0;
   runtime::Watch* watch = nullptr;  // The checker's.
   int device = 0;
+  runtime::Parent* parent = nullptr;        // Takes the launches that its threads make.
   mutable bool has_reported_fault = false;  // Changed atomically.
 
   uint64_t block_count() const { return uint64_t{blocks.x} * blocks.y * blocks.z; }

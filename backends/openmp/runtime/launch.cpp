@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "api.hpp"
+#include "children.hpp"
 #include "cooperative.hpp"
 #include "host_pointers.hpp"
 #include "lifetime.hpp"
@@ -71,6 +72,7 @@ class KernelTask final : public Task {
   }
 
   bool launches(const Kernel& kernel) const override { return grid_.kernel == &kernel; }
+  Grid* grid() override { return &grid_; }
 
  private:
   bool cooperative_;
@@ -91,10 +93,16 @@ void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t sh
   const std::shared_ptr<Stream> queue = find_stream(stream);
   require(queue->device == current_device, cudaErrorInvalidResourceHandle);
   watch_for_exit();
-  scheduler().submit(queue, std::make_unique<KernelTask>(kernel, grid, block, arguments, shared_bytes, cooperative));
+  auto task = std::make_unique<KernelTask>(kernel, grid, block, arguments, shared_bytes, cooperative);
+  scheduler().submit(queue, with_descendants(*queue, std::move(task)));
 }
 
 }  // namespace
+
+std::unique_ptr<Task> make_kernel_task(const Kernel& kernel, dim3 grid, dim3 block, void** arguments,
+                                       size_t shared_bytes) {
+  return std::make_unique<KernelTask>(kernel, grid, block, arguments, shared_bytes, false);
+}
 
 // CUDA 13 refuses every one of these with cudaErrorInvalidValue.
 const Kernel& launchable(const void* stub, dim3 grid, dim3 block, size_t shared_bytes, bool cooperative) {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "grid.hpp"
+#include "task.hpp"
 
 namespace lockstep::detail::runtime {
 
@@ -33,6 +33,10 @@ class PackedLaunch {
 
   Grid grid;
 };
+
+// For a launch on the current device that is known to be within the limits.
+std::unique_ptr<Task> make_kernel_task(const Kernel& kernel, dim3 grid, dim3 block, void** arguments,
+                                       size_t shared_bytes);
 
 // Undoes every cudaFuncSetAttribute on the device.
 void reset_kernel_attributes(int device);

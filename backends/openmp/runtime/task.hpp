@@ -52,6 +52,7 @@ class Task {
 
   virtual cudaError_t run(uint64_t /*first*/, uint64_t /*end*/, const Runner&) { return cudaSuccess; }
   virtual bool launches(const Kernel&) const { return false; }
+  virtual Grid* grid() { return nullptr; }  // If it is one launch.
 
   const Kind kind;
   const uint64_t units;
