@@ -99,9 +99,8 @@ std::optional<std::string> explain_error(const Toolchain& toolchain, const std::
            " backend, or its header is not included; docs/support.md lists what is offered";
   }
   if (says("CUDA's headers need C++") || says(" is not offered on ")) return line;
-  if (says("reference to __global__ function")) {
-    return refuse("dynamic parallelism");
-  }
+  if (says("reference to __global__ function") && is_rocm)
+    return line.substr(0, error) + ": error: " + refusal_by_rocm("dynamic parallelism");
   // The assembly may also be the host's own, and wrong, so the compiler's words stay.
   const bool is_of_assembly =
       is_from_assembler || says(" in asm") || says("put constraint") || says("asm'") || says("asm\xe2\x80\x99");

@@ -107,8 +107,9 @@ if [[ $style != host ]]; then
   refuses use.cu Thrust '#include <thrust/device_vector.h>' --rocm-compiler
   refuses use.cu 'libcu\+\+' '#include <cuda/atomic>' --rocm-compiler
 fi
-refuses use.cu "dynamic parallelism" '__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }'
 if [[ $style != host ]]; then
+  refuses use.cu "dynamic parallelism" '__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }' \
+    --rocm-compiler
   refuses use.cu "inline PTX" '__global__ void f(int* x) { asm volatile("mov.u32 %0, %%laneid;" : "=r"(*x)); }' \
     --rocm-compiler
   refuses use.cu "inline PTX" '__global__ void f(float* x) { asm("ld.global.f32 %0, [%1];" : "=f"(*x) : "l"(x)); }' \
