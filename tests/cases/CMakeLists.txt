@@ -4,6 +4,8 @@ string(JOIN "|" beyond_rocm counting_lock device_special_values edge_values floa
        modules runtime_attributes scheduling tensor_cores two_sides waiting_in_recursion waiting_loops)
 
 file(GLOB recordings CONFIGURE_DEPENDS *.expected)
+# tests/children builds this one, with -rdc.
+list(FILTER recordings EXCLUDE REGEX "/child_launches[.]expected$")
 foreach(recording IN LISTS recordings)
   get_filename_component(name "${recording}" NAME_WE)
   if(BACKEND STREQUAL "hip" AND NOT LOCKSTEP_OWN_COMPILER AND name MATCHES "^(${beyond_rocm})$")
