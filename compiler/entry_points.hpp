@@ -101,6 +101,8 @@ struct Kernel {
 
   // It reaches the device's runtime or, with -rdc, code that the compiler could not see. See runtime/children.hpp.
   bool may_launch_children;
+
+  const char* mangled_name;
 };
 
 enum class VariableSpace : uint32_t { device, constant, managed };

@@ -1,6 +1,7 @@
 // The API for adding nodes, and for reading and changing what they do.
 
 #include "../runtime/on_device.hpp"
+#include "../runtime/stream_attributes.hpp"
 #include "actions.hpp"
 #include "executable.hpp"
 #include "memory.hpp"
@@ -285,7 +286,7 @@ cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer) {
   return read<Free>(node, static_cast<void**>(pointer), [](const Free& free) { return free.block->address; });
 }
 
-// The other attributes are hints for the caches, which are not kept.
+// The other attributes are hints, which are not kept.
 cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
                                             cudaKernelNodeAttrValue* value) {
   return read<Launch>(node, value, [&](const Launch& launch) {
@@ -300,14 +301,10 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNode
                                             const cudaKernelNodeAttrValue* value) {
   return with_graphs([&] {
     Launch launch = action_of<Launch>(find_node(node));
-    require(value != nullptr);
-    switch (attribute) {
-      case cudaLaunchAttributeCooperative: launch.is_cooperative = value->cooperative != 0; break;
-      case cudaLaunchAttributePriority: launch.priority = value->priority; break;
-      case cudaLaunchAttributeAccessPolicyWindow:
-      case cudaLaunchAttributePreferredSharedMemoryCarveout: break;
-      default: throw Failure{cudaErrorInvalidValue};
-    }
+    require_valid(attribute, input(value));
+    require(attribute != cudaLaunchAttributeProgrammaticEvent && attribute != cudaLaunchAttributeLaunchCompletionEvent);
+    if (attribute == cudaLaunchAttributeCooperative) launch.is_cooperative = value->cooperative != 0;
+    if (attribute == cudaLaunchAttributePriority) launch.priority = value->priority;
     require_launchable(launch);
     action_of<Launch>(find_node(node)) = launch;
   });

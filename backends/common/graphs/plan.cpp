@@ -85,13 +85,7 @@ class Branches {
 
 struct ReplayOf {
   Replay operator()(const Launch& launch) const {
-    return [launch](cudaStream_t stream) {
-      void** const arguments = launch.arguments.addresses();
-      require_success(launch.is_cooperative ? cudaLaunchCooperativeKernel(launch.kernel, launch.grid, launch.block,
-                                                                          arguments, launch.shared_bytes, stream)
-                                            : cudaLaunchKernel(launch.kernel, launch.grid, launch.block, arguments,
-                                                               launch.shared_bytes, stream));
-    };
+    return [launch](cudaStream_t stream) { queue_launch(launch, stream); };
   }
   Replay operator()(const LibraryCall& library_call) const { return library_call.replay; }
   Replay operator()(const CopyAction& action) const {

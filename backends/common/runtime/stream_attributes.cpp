@@ -31,6 +31,15 @@ void require_no_cluster(uint3 blocks) {
   require(is_even && blocks.x <= 1, cudaErrorInvalidClusterSize);
 }
 
+cudaLaunchAttributeValue value_of(cudaStream_t stream, cudaLaunchAttributeID id, cudaLaunchAttributeValue otherwise) {
+  const std::shared_ptr<StreamAttributes> attributes = attributes_of_stream(stream);
+  const Locked<StreamNumbers> lock;
+  const auto entry = attributes->values.find(id);
+  return entry != attributes->values.end() ? entry->second : otherwise;
+}
+
+}  // namespace
+
 void require_valid(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value) {
   switch (id) {
     case cudaLaunchAttributeAccessPolicyWindow: {
@@ -63,15 +72,6 @@ void require_valid(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& val
   }
   throw Failure{cudaErrorInvalidValue};
 }
-
-cudaLaunchAttributeValue value_of(cudaStream_t stream, cudaLaunchAttributeID id, cudaLaunchAttributeValue otherwise) {
-  const std::shared_ptr<StreamAttributes> attributes = attributes_of_stream(stream);
-  const Locked<StreamNumbers> lock;
-  const auto entry = attributes->values.find(id);
-  return entry != attributes->values.end() ? entry->second : otherwise;
-}
-
-}  // namespace
 
 std::shared_ptr<StreamAttributes> attributes_in(std::shared_ptr<StreamAttributes>& place) {
   const Locked<StreamNumbers> lock;

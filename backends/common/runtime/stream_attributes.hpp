@@ -20,6 +20,9 @@ std::shared_ptr<StreamAttributes> attributes_in(std::shared_ptr<StreamAttributes
 // The priority that the program has given the stream since it was made, or else `original`.
 int priority_of(cudaStream_t stream, int original);
 
+// For an attribute of a launch too.
+void require_valid(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);
+
 // The backend defines these two, which throw for a handle that is not a live stream's.
 std::shared_ptr<StreamAttributes> attributes_of_stream(cudaStream_t stream);
 int device_of_stream(cudaStream_t stream);

@@ -48,18 +48,43 @@ void require_shape(dim3 grid, dim3 block) {
           cudaErrorInvalidConfiguration);
 }
 
-void prepare_launch(const void* kernel, dim3 grid, dim3 block, size_t shared_bytes) {
+void require_limits(const void* kernel, dim3 grid, dim3 block, size_t shared_bytes) {
   require_shape(grid, block);
   const cudaFuncAttributes attributes = attributes_of(kernel);
   require(block.x * block.y * block.z <= static_cast<unsigned>(attributes.maxThreadsPerBlock));
   require(shared_bytes <= static_cast<size_t>(attributes.maxDynamicSharedSizeBytes));
+}
+
+void submit_launch(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                   cudaStream_t stream, bool is_cooperative) {
   prepare_variables(device_in_use());
+  const bool is_parent = static_cast<bool>(children::find_parent(kernel));
+  const auto plain = is_parent ? lockstep_launch_parent : hipLaunchKernel;
+  auto* cooperative = lockstep_launch_cooperative_parent;
+  if (!is_parent) cooperative = hipLaunchCooperativeKernel;
+  const auto launch_by = [&](auto* function, auto bytes) {
+    return function(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, bytes, stream);
+  };
+  is_cooperative ? submit(launch_by, cooperative, static_cast<unsigned>(shared_bytes))
+                 : submit(launch_by, plain, shared_bytes);
+}
+
+void launch(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, cudaStream_t stream,
+            bool is_cooperative) {
+  if (is_captured(stream)) return capture_launch(stream, kernel, grid, block, arguments, shared_bytes, is_cooperative);
+  require_limits(kernel, grid, block, shared_bytes);
+  submit_launch(kernel, grid, block, arguments, shared_bytes, stream, is_cooperative);
 }
 
 }  // namespace
 
 void require_launchable(const Launch& launch) {
-  prepare_launch(launch.kernel, launch.grid, launch.block, launch.shared_bytes);
+  require_limits(launch.kernel, launch.grid, launch.block, launch.shared_bytes);
+}
+
+void queue_launch(const Launch& launch, cudaStream_t stream) {
+  submit_launch(launch.kernel, launch.grid, launch.block, launch.arguments.addresses(), launch.shared_bytes, stream,
+                launch.is_cooperative);
 }
 
 }  // namespace lockstep::detail::runtime
@@ -75,28 +100,12 @@ cudaError_t lockstep::detail::hip::begin_launch(dim3 grid, dim3 block, size_t sh
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                              cudaStream_t stream) {
-  return call([&] {
-    if (is_captured(stream)) return capture_launch(stream, kernel, grid, block, arguments, shared_bytes, false);
-    prepare_launch(kernel, grid, block, shared_bytes);
-    const auto launch = children::find_parent(kernel) ? lockstep_launch_parent : hipLaunchKernel;
-    submit([&] {
-      return launch(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_bytes, stream);
-    });
-  });
+  return call([&] { launch(kernel, grid, block, arguments, shared_bytes, stream, false); });
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
-  return call([&] {
-    if (is_captured(stream)) return capture_launch(stream, kernel, grid, block, arguments, shared_bytes, true);
-    prepare_launch(kernel, grid, block, shared_bytes);
-    auto* launch = lockstep_launch_cooperative_parent;
-    if (!children::find_parent(kernel)) launch = hipLaunchCooperativeKernel;
-    submit([&] {
-      return launch(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments,
-                    static_cast<unsigned>(shared_bytes), stream);
-    });
-  });
+  return call([&] { launch(kernel, grid, block, arguments, shared_bytes, stream, true); });
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {

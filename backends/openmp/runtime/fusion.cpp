@@ -149,7 +149,7 @@ Replay fuse(const std::vector<Wave>& waves) {
   for (size_t i = 0; i < waves.size(); ++i) {
     Blocks& blocks = (*packed)[i];
     for (const Launch* launch : waves[i]) {
-      const Kernel& kernel = launchable(launch->kernel, launch->grid, launch->block, launch->shared_bytes, false);
+      const Kernel& kernel = *find_kernel(launch->kernel);
       blocks.launches.emplace_back(kernel, launch->grid, launch->block, launch->arguments.addresses(),
                                    launch->shared_bytes);
       blocks.count += blocks.launches.back().grid.block_count();

@@ -18,7 +18,7 @@ Signature signature_of(const void* kernel) {
   const Kernel* const found = find_kernel(kernel);
   require(found != nullptr, kernel == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
   const size_t count = found->parameter_count;
-  return {found->name,
+  return {found->mangled_name,
           {found->parameter_offsets, found->parameter_offsets + count},
           {found->parameter_sizes, found->parameter_sizes + count}};
 }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "../../common/graphs/backend.hpp"
 #include "api.hpp"
 #include "children.hpp"
 #include "cooperative.hpp"
@@ -86,15 +87,20 @@ bool fits(dim3 extent, dim3 limit) {
   return extent.x - 1 < limit.x && extent.y - 1 < limit.y && extent.z - 1 < limit.z;
 }
 
-void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, cudaStream_t stream,
+void submit(const Kernel& kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, cudaStream_t stream,
             bool cooperative) {
-  if (is_captured(stream)) return capture_launch(stream, stub, grid, block, arguments, shared_bytes, cooperative);
-  const Kernel& kernel = launchable(stub, grid, block, shared_bytes, cooperative);
   const std::shared_ptr<Stream> queue = find_stream(stream);
   require(queue->device == current_device, cudaErrorInvalidResourceHandle);
   watch_for_exit();
   auto task = std::make_unique<KernelTask>(kernel, grid, block, arguments, shared_bytes, cooperative);
   scheduler().submit(queue, with_descendants(*queue, std::move(task)));
+}
+
+void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, cudaStream_t stream,
+            bool cooperative) {
+  if (is_captured(stream)) return capture_launch(stream, stub, grid, block, arguments, shared_bytes, cooperative);
+  submit(launchable(stub, grid, block, shared_bytes, cooperative), grid, block, arguments, shared_bytes, stream,
+         cooperative);
 }
 
 }  // namespace
@@ -116,6 +122,12 @@ const Kernel& launchable(const void* stub, dim3 grid, dim3 block, size_t shared_
             cudaErrorCooperativeLaunchTooLarge);
   }
   return *state.kernel;
+}
+
+void queue_launch(const Launch& launch, cudaStream_t stream) {
+  const Kernel* const kernel = with_kernel(launch.kernel, [](const KernelState& state) { return state.kernel; });
+  submit(*kernel, launch.grid, launch.block, launch.arguments.addresses(), launch.shared_bytes, stream,
+         launch.is_cooperative);
 }
 
 PackedLaunch::PackedLaunch(const Kernel& kernel, dim3 blocks, dim3 threads, void** arguments, size_t shared_bytes)

@@ -125,7 +125,8 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
        number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
        make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled),
        number(object, shared_bytes), number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8),
-       number(object, options.cuda_arch / 10, 16), number(object, launches, 8)});
+       number(object, options.cuda_arch / 10, 16), number(object, launches, 8),
+       text_constant(object, thread.getFnAttribute(marks::kernel).getValueAsString())});
 }
 
 bool may_wait(Function& loop) {
