@@ -28,7 +28,15 @@ bool is_for_gpu(const Module& object) { return Triple(object.getTargetTriple()).
 
 std::unique_ptr<Module> read_device(LLVMContext& context) {
   std::unique_ptr<Module> device = lower::read_side(device_files.front(), context);
-  for (const std::string& file : drop_begin(device_files)) lower::link_into(*device, lower::read_side(file, context));
+  for (const std::string& file : drop_begin(device_files)) {
+    std::unique_ptr<Module> next = lower::read_side(file, context);
+    // Every file that has PTX has the same functions for its reader.
+    for (Function& function : *next) {
+      if (function.getName().starts_with(marks::ptx_library) && !function.isDeclaration())
+        function.setLinkage(GlobalValue::WeakODRLinkage);
+    }
+    lower::link_into(*device, std::move(next));
+  }
   return device;
 }
 

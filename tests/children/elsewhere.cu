@@ -2,7 +2,7 @@
 
 __global__ void store(int* cell, int value);
 
-static __global__ void own(int* cell) { *cell = 2; }
+static __global__ void own(int* cell) { asm("mov.s32 %0, 2;" : "=r"(*cell)); }
 
 __global__ void double_elsewhere(int* cell, int value) { store<<<1, 1>>>(cell, 2 * value); }
 

@@ -21,8 +21,8 @@ __global__ void take_all(int* cell, char first, Mixed mixed, bool flag, float2 p
 __global__ void store(int* cell, int value) { *cell = value; }
 __global__ void store(int* cell, float value) { *cell = -static_cast<int>(value); }
 
-// The other file has one of the same name.
-static __global__ void own(int* cell) { *cell = 1; }
+// The other file has one of the same name, with PTX too.
+static __global__ void own(int* cell) { asm("mov.s32 %0, 1;" : "=r"(*cell)); }
 
 template <int levels>
 __global__ void descend(int* cell) {
