@@ -23,6 +23,30 @@ inline std::shared_mutex& commands_mutex() {
   return *mutex;
 }
 
+inline bool& holds_commands() {
+  static thread_local bool holds = false;
+  return holds;
+}
+
+// Takes that mutex unless the thread has it already, as it does when the recorder waits from inside a launch.
+template <class Lock>
+class CommandsLock {
+ public:
+  CommandsLock() {
+    if (!forgets_commands || holds_commands()) return;
+    lock_ = Lock(commands_mutex());
+    holds_commands() = true;
+  }
+  CommandsLock(const CommandsLock&) = delete;
+  CommandsLock& operator=(const CommandsLock&) = delete;
+  ~CommandsLock() {
+    if (lock_.owns_lock()) holds_commands() = false;
+  }
+
+ private:
+  Lock lock_;
+};
+
 // Throws if ROCm has failed.
 void check(hipError_t result);
 
@@ -34,8 +58,7 @@ void wait_for_known_streams();
 template <class Function, class... Arguments>
 void submit(Function function, Arguments... arguments) {
   const children::Turn turn;
-  std::shared_lock lock(commands_mutex(), std::defer_lock);
-  if (forgets_commands) lock.lock();
+  const CommandsLock<std::shared_lock<std::shared_mutex>> lock;
   check(function(arguments...));
 }
 
@@ -46,7 +69,7 @@ hipError_t after_all_work(Function function, Arguments... arguments) {
   wait_for_known_streams();
   const children::Turn turn;
   children::wait_for_families();
-  const std::unique_lock lock(commands_mutex());
+  const CommandsLock<std::unique_lock<std::shared_mutex>> lock;
   return function(arguments...);
 }
 
