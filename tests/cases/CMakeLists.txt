@@ -1,4 +1,4 @@
-# Plain CUDA programs. Each .expected file is what its program printed on an H100, built with `nvcc -O2`.
+# Plain CUDA programs. Each .expected file is what its program printed on an H100 or an H200, built with `nvcc -O2`.
 
 string(JOIN "|" beyond_rocm counting_lock device_special_values edge_values float_casts forward_progress inline_ptx integer_edges
        modules runtime_attributes scheduling tensor_cores two_sides waiting_in_recursion waiting_loops)

@@ -1,4 +1,4 @@
-# Kernels that launch kernels. An H100 printed the lines of each .expected file, except beyond_h100.expected.
+# Kernels that launch kernels. An H100 or an H200 printed the lines of each .expected file, except beyond_h100.expected.
 
 if(NOT BACKEND STREQUAL "cuda" AND NOT LOCKSTEP_OWN_COMPILER)
   lockstep_skip_test(children "they need a Lockstep that was built with LLVM")

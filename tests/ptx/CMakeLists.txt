@@ -1,4 +1,4 @@
-# Each .expected file is what its program printed on an H100, built with `nvcc -O2 -arch=sm_90`.
+# Each .expected file is what its program printed on an H100 or an H200, built with `nvcc -O2 -arch=sm_90`.
 
 if(BACKEND STREQUAL "cuda")
   lockstep_skip_test(ptx "on this backend nvcc reads the PTX")
