@@ -44,6 +44,9 @@
 
 #include <lockstep/hip/names.hpp>
 
+// CCCL names this kind of handle, which no pool offers.
+#define cudaMemHandleTypeFabric ((cudaMemAllocationHandleType)8)
+
 // HIP's null stream is the legacy default stream.
 #define cudaStreamLegacy ((cudaStream_t)0)
 

@@ -94,6 +94,9 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
   Module& object = *thread.getParent();
   const MDNode& description = *thread.getMetadata(marks::description);
   thread.setMetadata(marks::description, nullptr);
+  // A key is the mangled name, and then a number that tells equal names apart.
+  Constant* mangled_name =
+      text_constant(*thread.getParent(), thread.getFnAttribute(marks::kernel).getValueAsString().split('#').first);
   thread.removeFnAttr(marks::kernel);
   thread.setLinkage(GlobalValue::InternalLinkage);
   // Another file's instance of the same template would use that file's variables.
@@ -125,8 +128,7 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
        number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
        make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled),
        number(object, shared_bytes), number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8),
-       number(object, options.cuda_arch / 10, 16), number(object, launches, 8),
-       text_constant(object, thread.getFnAttribute(marks::kernel).getValueAsString())});
+       number(object, options.cuda_arch / 10, 16), number(object, launches, 8), mangled_name});
 }
 
 bool may_wait(Function& loop) {
