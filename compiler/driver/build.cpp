@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cccl.hpp"
+#include "cursor.hpp"
 #include "images.hpp"
 #include "instrument.hpp"
 #include "link.hpp"
@@ -152,8 +153,11 @@ void build(const Toolchain& toolchain, const Words& arguments) {
   if (toolchain.style == Style::nvcc) return build_with_nvcc(toolchain, arguments);
 
   // CMake asks with a file that does not exist.
-  if (contains(arguments, "-v") || contains(arguments, "--verbose")) describe_toolkit(toolchain, arguments);
+  if (has_own_flag(arguments, {"-v", "--verbose"})) describe_toolkit(toolchain, arguments);
   const Options options = parse_options(arguments);
+  if (options.asks_host_compiler) {
+    return run(Words{options.host_compiler.value_or(toolchain.host_compiler)} + options.host_flags);
+  }
   check_inputs(toolchain, options);
   const TemporaryFolder folder;
   if (options.goal == Goal::dependencies) return write_rules(toolchain, options, folder);

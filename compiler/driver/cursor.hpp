@@ -55,6 +55,17 @@ class Cursor {
   const std::string& word_;
 };
 
+// Whether one of these flags is given to the driver itself, and not as the value of -Xcompiler or its kin.
+inline bool has_own_flag(const Words& arguments, Names names) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    Cursor cursor(arguments, i);
+    if (cursor.flag(names)) return true;
+    if (starts_with(arguments[i], "-X") || ends_with(arguments[i], "-options") || ends_with(arguments[i], "-run-args"))
+      i += arguments[i].find('=') == std::string::npos;
+  }
+  return false;
+}
+
 // -ccbin takes a compiler or its folder. CMake puts quotes round it that no shell removes.
 inline std::string host_compiler_at(std::string value) {
   if (value.size() > 1 && value.front() == '"' && value.back() == '"') value = value.substr(1, value.size() - 2);

@@ -1,6 +1,7 @@
 // lockstep-cc: builds CUDA and HIP sources for the backend of the install that it belongs to.
 #include <iostream>
 
+#include "cursor.hpp"
 #include "modes.hpp"
 #include "options_files.hpp"
 #include "recording.hpp"
@@ -47,7 +48,7 @@ On the cuda backend, every other flag of nvcc works too.
 )";
 
 void dispatch(const Words& arguments) {
-  auto given = [&](const char* flag) { return contains(arguments, flag); };
+  auto given = [&](const char* flag) { return has_own_flag(arguments, {flag}); };
   const Toolchain toolchain = load_toolchain();
   if (!arguments.empty() && arguments.front() == "--wrap") {
     wrap(toolchain, Words(arguments.begin() + 1, arguments.end()));

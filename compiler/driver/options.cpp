@@ -86,6 +86,12 @@ bool is_host_compiler_flag(const std::string& word) {
                   word);
 }
 
+bool is_question(const std::string& host_flag) {
+  return contains({"--version", "--help", "-dumpversion", "-dumpfullversion", "-dumpmachine", "-dumpspecs"},
+                  host_flag) ||
+         starts_with(host_flag, "-print-") || starts_with(host_flag, "--print-");
+}
+
 // nvcc's -Werror takes a list of kinds, and hipcc's stands alone.
 bool take_warnings_as_errors(const Words& arguments, size_t& index, Options& options) {
   const std::string& word = arguments[index];
@@ -209,6 +215,8 @@ Options parse_options(const Words& arguments) {
                                "'-Xcompiler FLAG' passes one to the C++ compiler");
     }
   }
+  options.asks_host_compiler = std::any_of(options.host_flags.begin(), options.host_flags.end(), is_question);
+  if (options.asks_host_compiler) return options;
   if (files.empty()) throw std::runtime_error("no input files; try 'lockstep-cc app.cu -o app'");
   // As with nvcc, -x applies to the files before it too.
   for (const size_t file : files) {

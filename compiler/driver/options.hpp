@@ -25,7 +25,8 @@ struct Options {
   std::string output_folder;
   Words standard, c_standard;
   Words flags;
-  Words host_flags;  // For compiling and linking.
+  Words host_flags;                 // For compiling and linking.
+  bool asks_host_compiler = false;  // One of those makes it print something and stop, whatever the files are.
   Words dependency_flags;
   KernelOptions kernels;
   bool runs = false;  // -run

@@ -53,6 +53,14 @@ fails "$compiler" -c architecture.cu -gencode arch=compute_90,code=sm_90
 says "another architecture"
 [[ $style != nvcc ]] || exit 0
 
+# Builds ask for the host compiler's version with a file that does not exist.
+succeeds "$compiler" .c -ccbin g++ -Xcompiler "-dumpfullversion -dumpversion"
+[[ $output == "$(g++ -dumpfullversion)" ]] || fail "that is not the host compiler's version"
+succeeds "$compiler" .c -ccbin g++ -Xcompiler --version
+[[ $output == "$(g++ --version)" ]] || fail "that is not the host compiler's answer"
+succeeds "$compiler" -c warns.cpp -Xptxas -v
+[[ -z $output ]] || fail "a flag for ptxas was taken as the driver's"
+
 # Flags for the host alone, as nvcc reads them, and the atomicAdd that a program for old GPUs brings.
 cat >flags.cu <<'SOURCE'
 #if defined(__FAST_MATH__)
