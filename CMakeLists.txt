@@ -48,6 +48,7 @@ if(TARGET lockstep_mpi)
   add_subdirectory(tools/lockstep-heat)
 endif()
 add_subdirectory(tools/record)
+add_subdirectory(tools/toolkit)
 
 if(LOCKSTEP_TESTS)
   enable_testing()

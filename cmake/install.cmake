@@ -45,7 +45,8 @@ foreach(library IN LISTS LOCKSTEP_LIBRARY_NAMES)
   endif()
 endforeach()
 if(NOT LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/package/toolkit" DESTINATION lib/lockstep)
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/package/toolkit" DESTINATION lib/lockstep USE_SOURCE_PERMISSIONS)
+  install(FILES "${PROJECT_BINARY_DIR}/package/guards.ld" DESTINATION lib/lockstep)
 endif()
 
 configure_package_config_file(cmake/LockstepConfig.cmake.in package/LockstepConfig.cmake

@@ -46,13 +46,29 @@ function(_lockstep_write_library_scripts folder library runtime)
   endforeach()
 endfunction()
 
+function(_lockstep_write_guards path)
+  set(advice "which cannot serve Lockstep's code. Run `lockstep env`, as docs/porting.md shows, then configure in a new \
+folder. Give no path into NVIDIA's toolkit")
+  set(known_by libcublas:cublasXtGetNumBoards libcublasLt:cublasLtGetCudartVersion libcufft:cufftXtSetWorkAreaPolicy
+               libcurand:curandGetScrambleConstants64 libcusolver:cusolverRfCreate libcusparse:cusparseLoggerForceDisable
+               libcudnn:cudnnGetCudartVersion libnppc:nppGetLibVersion)
+  # ROCm's library has all of this one's names.
+  if(BACKEND STREQUAL "omp")
+    list(APPEND known_by libnccl:pncclGetVersion)
+  endif()
+  list(TRANSFORM known_by REPLACE "(.+):(.+)" "ASSERT(!DEFINED(\\2), \"Lockstep: this link has NVIDIA's \\1, ${advice}\")")
+  list(JOIN known_by "\n" other_libraries)
+  configure_file("${PROJECT_SOURCE_DIR}/tools/toolkit/guards/guards.ld.in" "${path}" @ONLY)
+endfunction()
+
 # `backends` and `generated` are where headers lie: absolute, or relative to the toolkit's include folder.
 function(lockstep_write_toolkit top backends generated)
   file(MAKE_DIRECTORY "${top}/bin" "${top}/include" "${top}/lib" "${top}/nvvm/libdevice")
   file(CREATE_LINK lib "${top}/lib64" SYMBOLIC)
-  foreach(compiler nvcc hipcc)
-    file(CREATE_LINK ../../../../bin/lockstep-cc "${top}/bin/${compiler}" SYMBOLIC)
-  endforeach()
+  file(CREATE_LINK ../../../../bin/lockstep-cc "${top}/bin/hipcc" SYMBOLIC)
+  file(REMOVE "${top}/bin/nvcc")
+  file(COPY "${PROJECT_SOURCE_DIR}/tools/toolkit/nvcc" DESTINATION "${top}/bin")
+  _lockstep_write_guards("${top}/../guards.ld")
 
   set(seen "")
   foreach(folder IN LISTS LOCKSTEP_BACKEND_HEADER_FOLDERS ITEMS generated)
@@ -94,7 +110,7 @@ function(lockstep_write_toolkit top backends generated)
   if(LOCKSTEP_RUNTIME_TARGET)
     list(APPEND libraries ../../liblockstep_forwarder.so)
   endif()
-  list(APPEND libraries ${LOCKSTEP_BACKEND_LIBRARIES} -lstdc++ -lm)
+  list(APPEND libraries ../../guards.ld ${LOCKSTEP_BACKEND_LIBRARIES} -lstdc++ -lm)
   _lockstep_spell_for_linker(libraries)
   if(LOCKSTEP_OPENMP_LINK)
     string(PREPEND libraries "AS_NEEDED(\"${LOCKSTEP_CLANG_OPENMP}\") ")

@@ -18,6 +18,7 @@ add_executable(lockstep_cc
   link.cpp
   main.cpp
   not_offered.cpp
+  nvcc_flags.cpp
   options.cpp
   options_files.cpp
   overlay.cpp

@@ -152,9 +152,12 @@ void build(const Toolchain& toolchain, const Words& arguments) {
   refuse_rehearsal_on_gpus(toolchain, arguments);
   if (toolchain.style == Style::nvcc) return build_with_nvcc(toolchain, arguments);
 
+  if (list_targets(arguments)) return;
   // CMake asks with a file that does not exist.
-  if (has_own_flag(arguments, {"-v", "--verbose"})) describe_toolkit(toolchain, arguments);
+  if (has_own_flag(arguments, {"-v", "-dryrun"})) describe_toolkit(toolchain, arguments);
   const Options options = parse_options(arguments);
+  if (options.is_dry_run) return;
+  if (contains(options.host_flags, "-v")) describe_link(toolchain, options);
   if (options.asks_host_compiler) {
     return run(Words{options.host_compiler.value_or(toolchain.host_compiler)} + options.host_flags);
   }

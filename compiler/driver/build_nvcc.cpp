@@ -31,7 +31,7 @@ Words without_foreign_flags(const Words& arguments) {
       own += {"--default-stream", cursor.value};
     } else if (cursor.flag({"--emit-static-lib"})) {
       own += {"-lib"};
-    } else if (cursor.with_joined_value("-x", "--x")) {
+    } else if (cursor.with_joined_value("-x")) {
       own += cursor.value == "hip" ? hip_as_cuda() : Words{"-x", cursor.value};
     } else if (!cursor.with_value(
                    {"--offload-arch", "--amdgpu-target", "--engine", "-march", "--rocm-path", "--hip-path"}) &&
@@ -81,13 +81,13 @@ CommandLine sort_out(const Words& arguments) {
     const size_t first = i;
     Cursor cursor(arguments, i);
     const std::string extension = fs::path(arguments[i]).extension();
-    if (cursor.with_value({"-o", "--output-file"})) {
+    if (cursor.with_value({"-o"})) {
       line.output = {"-o", cursor.value};
     } else if (!starts_with(arguments[i], "-") &&
                contains({".cu", ".hip", ".cpp", ".cc", ".cxx", ".c", ".o", ".a", ".so"}, extension)) {
       line.files.push_back(arguments[i]);
     } else {
-      cursor.with_value({"-MT", "-MF", "-include", "--pre-include", "-Xlinker", "-Xcompiler"});
+      cursor.with_value({"-MT", "-MF", "-include", "-Xlinker", "-Xcompiler"});
       line.flags.insert(line.flags.end(), &arguments[first], &arguments[i] + 1);
     }
   }

@@ -4,16 +4,20 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "nvcc_flags.hpp"
 #include "system.hpp"
 
 namespace lockstep::detail::driver {
 
 using Names = std::initializer_list<std::string_view>;
 
-// Matches the argument at one place against the spellings of a flag.
+// Matches the argument at one place against the spellings of a flag. nvcc's long names match as their short ones.
 class Cursor {
  public:
-  Cursor(const Words& arguments, size_t& index) : arguments_(arguments), index_(index), word_(arguments[index]) {}
+  Cursor(const Words& arguments, size_t& index)
+      : arguments_(arguments), index_(index), given_(arguments[index]), word_(with_short_name(given_)) {}
+
+  const std::string& word() const { return word_; }
 
   bool flag(Names names) const { return std::find(names.begin(), names.end(), word_) != names.end(); }
 
@@ -26,14 +30,19 @@ class Cursor {
       }
     }
     if (!flag(names)) return false;
-    if (++index_ == arguments_.size()) throw std::runtime_error("'" + word_ + "' needs a value");
+    if (++index_ == arguments_.size()) throw std::runtime_error("'" + given_ + "' needs a value");
     value = arguments_[index_];
     return true;
   }
 
   // A one-letter flag may also touch its value.
-  bool with_joined_value(std::string_view letter, std::string_view long_name) {
-    return with_value({letter, long_name}) || begins_with(letter);
+  bool with_joined_value(std::string_view letter) { return with_value({letter}) || begins_with(letter); }
+
+  // Takes a flag that nvcc's table treats so, with its value.
+  bool is_treated_as(NvccFlag::Treatment treatment) {
+    const NvccFlag* found = find_nvcc_flag(word_);
+    return found != nullptr && found->treatment == treatment &&
+           (found->form == NvccFlag::bare || with_value({found->short_name}));
   }
 
   bool begins_with(std::string_view start) {
@@ -44,7 +53,7 @@ class Cursor {
   bool boolean() const {
     if (value == "true" || value == "1") return true;
     if (value == "false" || value == "0") return false;
-    throw std::runtime_error("'" + word_.substr(0, word_.find('=')) + "' takes true or false, not '" + value + "'");
+    throw std::runtime_error("'" + given_.substr(0, given_.find('=')) + "' takes true or false, not '" + value + "'");
   }
 
   std::string value;
@@ -52,7 +61,8 @@ class Cursor {
  private:
   const Words& arguments_;
   size_t& index_;
-  const std::string& word_;
+  const std::string& given_;
+  std::string word_;
 };
 
 // Whether one of these flags is given to the driver itself, and not as the value of -Xcompiler or its kin.
@@ -60,8 +70,8 @@ inline bool has_own_flag(const Words& arguments, Names names) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     Cursor cursor(arguments, i);
     if (cursor.flag(names)) return true;
-    if (starts_with(arguments[i], "-X") || ends_with(arguments[i], "-options") || ends_with(arguments[i], "-run-args"))
-      i += arguments[i].find('=') == std::string::npos;
+    if (starts_with(cursor.word(), "-X") || cursor.flag({"-run-args"}))
+      i += cursor.word().find('=') == std::string::npos;
   }
   return false;
 }

@@ -10,30 +10,14 @@ namespace {
 
 // Those that tune or report on an NVIDIA GPU's code, or on how it is made. Other backends lose nothing without them.
 bool take_tuning_flag(Cursor& cursor) {
-  return cursor.with_value({"-code", "--gpu-code", "-keep-dir", "--keep-dir"}) ||
-         cursor.flag({"-keep", "--keep", "-no-compress", "--no-compress", "-err-no", "--display-error-number"}) ||
-         cursor.with_value({"-Xptxas", "--ptxas-options", "-Xnvlink", "--nvlink-options", "-Xcudafe", "-Xfatbin"}) ||
-         cursor.with_value({"-ftz", "--ftz", "-prec-div", "--prec-div", "-prec-sqrt", "--prec-sqrt"}) ||
-         cursor.with_value(
-             {"-maxrregcount", "--maxrregcount", "-dopt", "--dopt", "-compress-mode", "--compress-mode"}) ||
-         cursor.with_value({"-diag-suppress", "--diag-suppress", "-diag-warn", "--diag-warn"}) ||
-         cursor.with_value({"-t", "--threads", "-split-compile", "--split-compile"}) ||
-         cursor.with_value({"-cudart", "--cudart", "-cudadevrt", "--cudadevrt"}) ||
-         cursor.flag({"-lineinfo", "--generate-line-info", "-src-in-ptx", "--source-in-ptx"}) ||
-         cursor.flag({"-use_fast_math", "--use_fast_math", "-restrict", "--restrict", "-dlto", "--dlink-time-opt"}) ||
-         cursor.flag(
-             {"-extra-device-vectorization", "--extra-device-vectorization", "-res-usage", "--resource-usage"}) ||
-         cursor.flag({"-extended-lambda", "--extended-lambda", "-expt-extended-lambda", "--expt-extended-lambda"}) ||
-         cursor.flag({"-expt-relaxed-constexpr", "--expt-relaxed-constexpr"}) ||
-         cursor.flag({"-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets"}) ||
-         cursor.flag({"-allow-unsupported-compiler", "--allow-unsupported-compiler"}) ||
-         cursor.flag({"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler"}) ||
-         cursor.flag({"-forward-unknown-to-host-linker", "--forward-unknown-to-host-linker"});
+  const bool counts_threads = cursor.begins_with("-t") && !cursor.value.empty() &&
+                              cursor.value.find_first_not_of("0123456789") == std::string::npos;
+  return counts_threads || cursor.is_treated_as(NvccFlag::tuning);
 }
 
 // In a list such as arch=compute_70,code=sm_80, the source is compiled for the first.
 bool take_architecture(Cursor& cursor, KernelOptions& kernels) {
-  if (!cursor.with_value({"-arch", "--gpu-architecture", "-gencode", "--generate-code"})) return false;
+  if (!cursor.with_value({"-arch", "-gencode"})) return false;
   const std::string& value = cursor.value;
   if (contains({"native", "all", "all-major"}, value)) return true;
   const size_t start = value.find("arch=") == std::string::npos ? 0 : value.find("arch=") + 5;
@@ -61,16 +45,16 @@ std::string cuda_arch(const KernelOptions& kernels) {
 bool take_kernel_option(const Words& arguments, size_t& index, KernelOptions& kernels) {
   const size_t first = index;
   Cursor cursor(arguments, index);
-  if (cursor.with_value({"--fmad", "-fmad"})) {
+  if (cursor.with_value({"-fmad"})) {
     kernels.contract = cursor.boolean();
-  } else if (cursor.flag({"-G", "--device-debug"})) {
+  } else if (cursor.flag({"-G"})) {
     kernels.debug = true;
   } else if (cursor.with_value({"--engine"})) {
     if (cursor.value != "simd" && cursor.value != "fibers") {
       throw std::runtime_error("'--engine' takes simd or fibers, not '" + cursor.value + "'");
     }
     kernels.engine = cursor.value == "simd" ? Engine::simd : Engine::fibers;
-  } else if (cursor.with_value({"-default-stream", "--default-stream", "-fgpu-default-stream"})) {
+  } else if (cursor.with_value({"-default-stream", "-fgpu-default-stream"})) {
     if (!contains({"legacy", "null", "per-thread"}, cursor.value)) {
       throw std::runtime_error("'--default-stream' takes legacy or per-thread, not '" + cursor.value + "'");
     }
@@ -90,13 +74,14 @@ bool take_kernel_option(const Words& arguments, size_t& index, KernelOptions& ke
   } else if (cursor.with_value({"--offload-arch", "--amdgpu-target"})) {
     for (const std::string& target : split(cursor.value, ","))
       kernels.amd_architectures += {"--offload-arch=" + target};
-  } else if (cursor.with_value({"-rdc", "--relocatable-device-code"})) {
+  } else if (cursor.with_value({"-rdc"})) {
     kernels.relocatable = cursor.boolean();
   } else if (cursor.flag({"-fgpu-rdc", "-fno-gpu-rdc"})) {
     kernels.relocatable = cursor.flag({"-fgpu-rdc"});
   } else if (cursor.flag({"-munsafe-fp-atomics", "-mno-unsafe-fp-atomics"})) {
     kernels.fast_atomics = cursor.flag({"-munsafe-fp-atomics"});
-  } else if (take_architecture(cursor, kernels) || take_tuning_flag(cursor)) {
+  } else if (take_architecture(cursor, kernels) || take_tuning_flag(cursor) ||
+             cursor.flag({"-forward-unknown-to-host-compiler", "-forward-unknown-to-host-linker"})) {
     kernels.nvcc_flags.insert(kernels.nvcc_flags.end(), &arguments[first], &arguments[index] + 1);
   } else {
     return false;

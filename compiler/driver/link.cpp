@@ -95,13 +95,29 @@ std::optional<std::string> link_device_code(const Toolchain& toolchain, const Op
   return folder.file("both.o");
 }
 
+// The name that -l would give a library. Of static ones, only those are taken that are named as NVIDIA's are.
+std::string library_name(const std::string& input) {
+  const bool is_file = !starts_with(input, "-") || starts_with(input, "-l:");
+  if (!is_file) return starts_with(input, "-l") ? input.substr(2) : "";
+  const std::string file = fs::path(starts_with(input, "-") ? input.substr(3) : input).filename();
+  const bool is_library = ends_with(file, ".so") || holds(file, ".so.") || ends_with(file, "_static.a") ||
+                          contains({"libcudadevrt.a", "libculibos.a"}, file);
+  return is_library && starts_with(file, "lib") ? file.substr(3, file.find('.') - 3) : "";
+}
+
+// mold reads no script that asserts.
+std::string guards_against_mixing(const Toolchain& toolchain, const Words& command) {
+  return contains(command, "-fuse-ld=mold") ? toolchain.plugin_folder / "../liblockstep_guards.a"
+                                            : toolchain.plugin_folder / "guards.ld";
+}
+
 // The output appears whole or not at all, and keeps nothing of an older library.
-void make_library(const Words& inputs, const std::string& output, const TemporaryFolder& folder) {
+void make_library(const Options& options, const Words& inputs, const TemporaryFolder& folder) {
   Words objects;
   std::copy_if(inputs.begin(), inputs.end(), std::back_inserter(objects),
                [](const std::string& input) { return !starts_with(input, "-"); });
-  run(Words{"ar", "qcs", folder.file("library.a")} + objects);
-  replace_file(output, folder.file("library.a"));
+  run(Words{options.archiver, "qcs"} + options.archiver_flags + Words{folder.file("library.a")} + objects);
+  replace_file(options.output.value_or("a.a"), folder.file("library.a"));
 }
 
 }  // namespace
@@ -120,12 +136,14 @@ Words extract_members(const std::string& archive, const TemporaryFolder& folder,
 }
 
 void link(const Toolchain& toolchain, const Options& options, const Words& given, const TemporaryFolder& folder) {
-  if (options.goal == Goal::library) return make_library(given, options.output.value_or("a.a"), folder);
+  if (options.goal == Goal::library) return make_library(options, given, folder);
 
-  // NVIDIA's names mean Lockstep's libraries, whatever folders -L names.
+  // NVIDIA's names mean Lockstep's libraries, whatever folders a path or -L names.
   Words inputs, libraries;
   for (const std::string& input : given) {
-    const auto found = toolchain.library_flags.find(starts_with(input, "-l") ? input.substr(2) : "");
+    const std::string name = library_name(input);
+    if (is_runtime_library(name)) continue;
+    const auto found = toolchain.library_flags.find(name);
     found != toolchain.library_flags.end() ? libraries += found->second : inputs += {input};
   }
 
@@ -157,6 +175,7 @@ void link(const Toolchain& toolchain, const Options& options, const Words& given
   if (device_code) command += {*device_code, "-Wl,-z,noexecstack"};
   if (options.kernels.records) command += recorder_link_flags(toolchain);
   command += libraries + toolchain.link_flags;
+  command += {guards_against_mixing(toolchain, command)};
   // -ccbin may name a C compiler.
   if (options.host_compiler && !contains(options.host_flags, "-static-libstdc++")) command += {"-lstdc++", "-lm"};
   run(command + Words{"-o", options.output.value_or("a.out")});

@@ -43,22 +43,24 @@ Builds .cu, .hip, .cpp, .c, .o and .a files for this install's backend, with nvc
   -ccbin COMPILER             the C++ compiler
   -v                          print the commands
   --version, --help
-
-On the cuda backend, every other flag of nvcc works too.
 )";
 
-void dispatch(const Words& arguments) {
+void dispatch(const Words& arguments, bool is_named_nvcc) {
   auto given = [&](const char* flag) { return has_own_flag(arguments, {flag}); };
   const Toolchain toolchain = load_toolchain();
+  const bool stands_in = toolchain.style != Style::nvcc;
   if (!arguments.empty() && arguments.front() == "--wrap") {
     wrap(toolchain, Words(arguments.begin() + 1, arguments.end()));
   } else if (!arguments.empty() && arguments.front() == "--answer") {
     answer(toolchain, Words(arguments.begin() + 1, arguments.end()));
-  } else if (given("--help") || given("-h")) {
+  } else if (given("-h")) {
     std::cout << usage;
-  } else if (given("--version") || given("-V")) {
+    stands_in ? describe_nvcc_flags() : void(std::cout << "\nEvery other flag of nvcc works too.\n");
+  } else if (given("-V") && stands_in && is_named_nvcc) {
+    describe_nvcc_version(toolchain, true);
+  } else if (given("-V")) {
     std::cout << "lockstep-cc " << toolchain.version << ", backend " << toolchain.backend << '\n';
-    if (toolchain.style != Style::nvcc) describe_nvcc_version(toolchain);
+    if (stands_in) describe_nvcc_version(toolchain, false);
     std::cout.flush();
     run({toolchain.device_compiler, "--version"});
   } else if (given("--print-record-flags")) {
@@ -67,7 +69,7 @@ void dispatch(const Words& arguments) {
     }
     std::cout << '\n';
   } else {
-    build(toolchain, expand_options_files(arguments));
+    build(toolchain, expand_options_files(stands_in ? with_flags_of_environment(arguments) : arguments));
   }
 }
 
@@ -75,7 +77,9 @@ void dispatch(const Words& arguments) {
 
 int main(int argc, char** argv) {
   try {
-    dispatch(Words(argv + 1, argv + argc));
+    // The toolkit's nvcc is a script, which puts --nvcc first.
+    const bool is_from_script = argc > 1 && std::string_view(argv[1]) == "--nvcc";
+    dispatch(Words(argv + (is_from_script ? 2 : 1), argv + argc), is_from_script || ends_with(argv[0], "nvcc"));
     return 0;
   } catch (const CommandFailed& failure) {
     return failure.status;

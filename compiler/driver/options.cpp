@@ -39,38 +39,44 @@ Language language_of(const std::string& file, const std::optional<std::string>& 
 }
 
 bool take_compiler_option(Cursor& cursor, Options& options) {
-  if (cursor.with_value({"-std", "--std"})) {
+  if (cursor.with_value({"-std"})) {
     const std::string& name = cursor.value;
     if (name.find("++") == std::string::npos && (starts_with(name, "c") || starts_with(name, "gnu"))) {
       options.c_standard = {"-std=" + name};
     } else {
       options.standard = {standard_flag(name)};
     }
-  } else if (cursor.with_joined_value("-isystem", "--system-include")) {
+  } else if (cursor.with_joined_value("-isystem")) {
     for (const std::string& folder : split(cursor.value, ",")) options.flags += {"-isystem", folder};
-  } else if (cursor.with_value({"-include", "--pre-include"})) {
+  } else if (cursor.with_value({"-include"})) {
     for (const std::string& header : split(cursor.value, ",")) options.flags += {"-include", header};
-  } else if (cursor.with_value({"-Xcompiler", "--compiler-options"})) {
+  } else if (cursor.with_value({"-Xcompiler"})) {
     options.host_flags += split_tool_flags(cursor.value);
   } else if (cursor.with_value({"-march"})) {
     options.host_flags += {"-march=" + cursor.value};
-  } else if (cursor.with_value({"-MF", "--dependency-output"})) {
+  } else if (cursor.with_value({"-MF"})) {
     options.dependency_flags += {"-MF", cursor.value};
-  } else if (cursor.with_value({"-MT", "--dependency-target-name"})) {
+  } else if (cursor.with_value({"-MT"})) {
     options.dependency_flags += {"-MT", cursor.value};
-  } else if (cursor.with_joined_value("-I", "--include-path")) {
+  } else if (cursor.with_joined_value("-I")) {
     for (const std::string& folder : split(cursor.value, ",")) options.flags += {"-I" + folder};
-  } else if (cursor.with_joined_value("-D", "--define-macro")) {
+  } else if (cursor.with_joined_value("-D")) {
     for (const std::string& macro : split(cursor.value, ",")) options.flags += {"-D" + macro};
-  } else if (cursor.with_joined_value("-U", "--undefine-macro")) {
+  } else if (cursor.with_joined_value("-U")) {
     for (const std::string& macro : split(cursor.value, ",")) options.flags += {"-U" + macro};
-  } else if (cursor.with_joined_value("-O", "--optimize")) {
+  } else if (cursor.with_joined_value("-O")) {
     options.flags += {"-O" + cursor.value};
-  } else if (cursor.flag({"-g", "--debug"})) {
+  } else if (cursor.flag({"-g"})) {
     options.flags += {"-g"};
-  } else if (cursor.flag({"--Wno-deprecated-declarations"})) {
-    options.flags += {"-Wno-deprecated-declarations"};
-  } else if (cursor.flag({"-w", "--disable-warnings"})) {
+  } else if (cursor.flag({"-noeh"})) {
+    options.flags += {"-fno-exceptions"};
+  } else if (cursor.with_value({"-ftemplate-depth"})) {
+    options.flags += {"-ftemplate-depth=" + cursor.value};
+  } else if (cursor.with_value({"-ftemplate-backtrace-limit"})) {
+    options.flags += {"-ftemplate-backtrace-limit=" + cursor.value};
+  } else if (cursor.with_value({"-m"}) || (cursor.begins_with("-m") && contains({"32", "64"}, cursor.value))) {
+    if (cursor.value != "64") throw std::runtime_error("'-m' takes 64, not '" + cursor.value + "'");
+  } else if (cursor.flag({"-w"})) {
     options.flags += {"-w"};
   } else {
     return false;
@@ -94,9 +100,9 @@ bool is_question(const std::string& host_flag) {
 
 // nvcc's -Werror takes a list of kinds, and hipcc's stands alone.
 bool take_warnings_as_errors(const Words& arguments, size_t& index, Options& options) {
-  const std::string& word = arguments[index];
+  const std::string word = with_short_name(arguments[index]);
   const std::string name = word.substr(0, word.find('='));
-  if (name != "-Werror" && name != "--Werror") return false;
+  if (name != "-Werror") return false;
   const size_t last = name == word ? index + 1 : index;
   if (last == arguments.size()) return false;
   const Words kinds = split(name == word ? arguments[last] : word.substr(name.size() + 1), ",");
@@ -115,24 +121,22 @@ bool take_warnings_as_errors(const Words& arguments, size_t& index, Options& opt
 // The goal that stops the build soonest wins.
 bool take_goal(Cursor& cursor, Options& options) {
   Goal goal = Goal::executable;
-  if (cursor.flag({"-c", "--compile", "-dw", "--device-w", "-dc", "--device-c"})) {
+  if (cursor.flag({"-c", "-dw", "-dc"})) {
     goal = Goal::object;
-    if (cursor.flag({"-dc", "--device-c"})) options.kernels.relocatable = true;
-  } else if (cursor.flag({"-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin"})) {
+    if (cursor.flag({"-dc"})) options.kernels.relocatable = true;
+  } else if (cursor.flag({"-ptx", "-cubin", "-fatbin"})) {
     goal = Goal::image;
-    options.image_extension = cursor.flag({"-ptx", "--ptx"})       ? ".ptx"
-                              : cursor.flag({"-cubin", "--cubin"}) ? ".cubin"
-                                                                   : ".fatbin";
-  } else if (cursor.flag({"-E", "--preprocess"})) {
+    options.image_extension = cursor.flag({"-ptx"}) ? ".ptx" : cursor.flag({"-cubin"}) ? ".cubin" : ".fatbin";
+  } else if (cursor.flag({"-E"})) {
     goal = Goal::preprocessed;
-  } else if (cursor.flag({"-M", "--generate-dependencies", "-MM", "--generate-nonsystem-dependencies"})) {
+  } else if (cursor.flag({"-M", "-MM"})) {
     goal = Goal::dependencies;
-    options.dependency_flags += {cursor.flag({"-M", "--generate-dependencies"}) ? "-MD" : "-MMD"};
-  } else if (cursor.flag({"-lib", "--lib", "--emit-static-lib"})) {
+    options.dependency_flags += {cursor.flag({"-M"}) ? "-MD" : "-MMD"};
+  } else if (cursor.flag({"-lib", "--emit-static-lib"})) {
     goal = Goal::library;
-  } else if (cursor.flag({"-dlink", "--device-link"})) {
+  } else if (cursor.flag({"-dlink"})) {
     goal = Goal::device_link;
-  } else if (!cursor.flag({"-link", "--link", "--hip-link"})) {
+  } else if (!cursor.flag({"-link", "--hip-link"})) {
     return false;
   }
   options.goal = std::max(options.goal, goal);
@@ -141,30 +145,50 @@ bool take_goal(Cursor& cursor, Options& options) {
 
 bool take_linker_option(Cursor& cursor, Options& options) {
   auto add = [&](const std::string& word) { options.inputs.push_back({Language::linker, word}); };
-  if (cursor.with_value({"-Xlinker", "--linker-options"})) {
+  if (cursor.with_value({"-Xlinker"})) {
     for (const std::string& flag : split_tool_flags(cursor.value)) add("-Wl," + flag);
-  } else if (cursor.flag({"-shared", "--shared"})) {
+  } else if (cursor.flag({"-shared"})) {
     add("-shared");
-  } else if (cursor.flag({"-run", "--run"})) {
+  } else if (cursor.flag({"-run"})) {
     options.runs = true;
-  } else if (cursor.with_value({"-run-args", "--run-args"})) {
+  } else if (cursor.with_value({"-run-args"})) {
     options.run_arguments += split_tool_flags(cursor.value);
   } else if (cursor.begins_with("-Wl,")) {
     add("-Wl," + cursor.value);
-  } else if (cursor.with_joined_value("-L", "--library-path")) {
+  } else if (cursor.with_joined_value("-L")) {
     for (const std::string& folder : split(cursor.value, ",")) add("-L" + folder);
-  } else if (cursor.with_joined_value("-l", "--library")) {
+  } else if (cursor.with_joined_value("-l")) {
     for (const std::string& library : split(cursor.value, ",")) {
-      // The backend's own runtime is always linked.
-      if (!contains({"cudart", "cudart_static", "cudadevrt", "culibos", "amdhip64"}, library)) add("-l" + library);
+      if (!is_runtime_library(library)) add("-l" + library);
     }
+  } else if (cursor.with_value({"-arbin"})) {
+    options.archiver = cursor.value;
+  } else if (cursor.with_value({"-Xarchive"})) {
+    options.archiver_flags += split_tool_flags(cursor.value);
   } else {
     return false;
   }
   return true;
 }
 
+// Where nvcc has been asked to, it hands on a flag that it does not know.
+void take_unknown_flag(const Words& arguments, const std::string& word, Options& options) {
+  if (is_host_compiler_flag(word) ||
+      has_own_flag(arguments, {"-forward-unknown-to-host-compiler", "-forward-unknown-opts"})) {
+    options.host_flags += {word};
+  } else if (has_own_flag(arguments, {"-forward-unknown-to-host-linker"})) {
+    options.inputs.push_back({Language::linker, word});
+  } else {
+    throw std::runtime_error("unknown or unsupported flag '" + word + "'; '--help' lists the flags, and " +
+                             "'-Xcompiler FLAG' passes one to the C++ compiler");
+  }
+}
+
 }  // namespace
+
+bool is_runtime_library(const std::string& name) {
+  return contains({"cudart", "cudart_static", "cudadevrt", "culibos", "amdhip64"}, name);
+}
 
 // Lockstep's headers need C++14, which older programs also compile under.
 std::string standard_flag(const std::string& value) {
@@ -184,35 +208,35 @@ Options parse_options(const Words& arguments) {
     if (!starts_with(word, "-")) {
       files.push_back(options.inputs.size());
       options.inputs.push_back({Language::linker, word});
-    } else if (cursor.flag({"-v", "--verbose"})) {
+    } else if (cursor.is_treated_as(NvccFlag::refused)) {
+      throw std::runtime_error("'" + word.substr(0, word.find('=')) +
+                               "' is not offered on hip and omp: " + std::string(find_nvcc_flag(word)->reason));
+    } else if (cursor.flag({"-v"})) {
       echo_commands();
-    } else if (cursor.flag({"-MD", "--generate-dependencies-with-compile"})) {
+    } else if (cursor.flag({"-dryrun"})) {
+      options.is_dry_run = true;
+    } else if (cursor.flag({"-MD"})) {
       options.dependency_flags += {"-MD"};
-    } else if (cursor.flag({"-MMD", "--generate-nonsystem-dependencies-with-compile"})) {
+    } else if (cursor.flag({"-MMD"})) {
       options.dependency_flags += {"-MMD"};
-    } else if (cursor.flag({"-MP", "--generate-dependency-targets"})) {
+    } else if (cursor.flag({"-MP"})) {
       options.dependency_flags += {"-MP"};
-    } else if (cursor.with_value({"-odir", "--output-directory"})) {
+    } else if (cursor.with_value({"-odir"})) {
       options.output_folder = cursor.value;
-    } else if (cursor.with_value({"-o", "--output-file"})) {
+    } else if (cursor.with_value({"-ccbin"})) {
+      options.host_compiler = host_compiler_at(cursor.value);
+    } else if (cursor.is_treated_as(NvccFlag::ignored) || cursor.flag({"-forward-unknown-opts"}) ||
+               take_goal(cursor, options) || take_kernel_option(arguments, i, options.kernels) ||
+               take_warnings_as_errors(arguments, i, options) || take_compiler_option(cursor, options) ||
+               take_linker_option(cursor, options)) {
+      continue;
+    } else if (cursor.with_joined_value("-o")) {
       options.output = cursor.value;
-    } else if (cursor.with_value({"-x", "--x"})) {
+    } else if (cursor.with_joined_value("-x")) {
       language = cursor.value;
       options.names_language = true;
-    } else if (cursor.flag({"-xhip", "-xc++", "-xc"})) {
-      language = word.substr(2);
-      options.names_language = true;
-    } else if (cursor.with_value({"-ccbin", "--compiler-bindir"})) {
-      options.host_compiler = host_compiler_at(cursor.value);
-    } else if (take_goal(cursor, options) || take_kernel_option(arguments, i, options.kernels) ||
-               take_warnings_as_errors(arguments, i, options) || take_compiler_option(cursor, options) ||
-               take_linker_option(cursor, options) || cursor.flag({"-m64", "--m64"})) {
-      continue;
-    } else if (is_host_compiler_flag(word)) {
-      options.host_flags += {word};
     } else {
-      throw std::runtime_error("unknown or unsupported flag '" + word + "'; '--help' lists the flags, and " +
-                               "'-Xcompiler FLAG' passes one to the C++ compiler");
+      take_unknown_flag(arguments, cursor.word(), options);
     }
   }
   options.asks_host_compiler = std::any_of(options.host_flags.begin(), options.host_flags.end(), is_question);

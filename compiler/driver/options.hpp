@@ -29,9 +29,15 @@ struct Options {
   bool asks_host_compiler = false;  // One of those makes it print something and stop, whatever the files are.
   Words dependency_flags;
   KernelOptions kernels;
+  std::string archiver = "ar";
+  Words archiver_flags;
+  bool is_dry_run = false;
   bool runs = false;  // -run
   Words run_arguments;
 };
+
+// Whether a name after -l means the backend's runtime, which is always linked.
+bool is_runtime_library(const std::string& name);
 
 // clang's flag for a value of -std.
 std::string standard_flag(const std::string& value);

@@ -67,7 +67,7 @@ void expand(const Words& arguments, Words& expanded, int& files_read) {
   };
   for (size_t i = 0; i < arguments.size(); ++i) {
     const std::string& word = arguments[i];
-    if (Cursor cursor(arguments, i); cursor.with_value({"--options-file", "-optf"})) {
+    if (Cursor cursor(arguments, i); cursor.with_value({"-optf"})) {
       std::istringstream files(cursor.value);
       for (std::string file; std::getline(files, file, ',');) take(file);
     } else if (starts_with(word, "@") && (i == 0 || !starts_with(arguments[i - 1], "-X"))) {

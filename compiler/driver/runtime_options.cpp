@@ -14,30 +14,10 @@ std::string trimmed(const std::string& text) {
 
 // They tune NVIDIA's compiler or its messages, or ask for what is always there.
 bool take_option_without_effect(Cursor& cursor) {
-  return cursor.flag({"-ewp", "--extensible-whole-program", "-device-int128", "--device-int128", "-minimal",
-                      "--minimal", "-device-float128", "--device-float128", "-gen-opt-lto", "--gen-opt-lto", "-pch",
-                      "--pch", "-no-err-no", "--no-display-error-number", "-fdevice-syntax-only",
-                      "--fdevice-syntax-only"}) ||
-         cursor.with_value({"-builtin-move-forward",
-                            "--builtin-move-forward",
-                            "-builtin-initializer-list",
-                            "--builtin-initializer-list",
-                            "-opt-info",
-                            "--optimization-info",
-                            "-dQ",
-                            "--version-ident",
-                            "-diag-error",
-                            "--diag-error",
-                            "-brief-diag",
-                            "--brief-diagnostics",
-                            "-Ofc",
-                            "--Ofast-compile",
-                            "-frandom-seed",
-                            "--frandom-seed",
-                            "-jtd",
-                            "--jump-table-density",
-                            "-device-stack-protector",
-                            "--device-stack-protector"}) ||
+  return cursor.flag({"-device-int128", "--device-int128", "-minimal", "--minimal", "-device-float128",
+                      "--device-float128", "-pch", "--pch"}) ||
+         cursor.with_value({"-builtin-move-forward", "--builtin-move-forward", "-builtin-initializer-list",
+                            "--builtin-initializer-list", "-dQ", "--version-ident", "-frandom-seed"}) ||
          cursor.with_value({"-create-pch", "--create-pch", "-pch-dir", "--pch-dir", "-pch-verbose", "--pch-verbose",
                             "-pch-messages", "--pch-messages", "-instantiate-templates-in-pch",
                             "--instantiate-templates-in-pch", "-modify-stack-limit", "--modify-stack-limit"});
@@ -45,19 +25,19 @@ bool take_option_without_effect(Cursor& cursor) {
 
 // Unlike nvcc, NVRTC does not part a value at its commas.
 bool take_source_option(Cursor& cursor, RuntimeOptions& options) {
-  if (cursor.with_joined_value("-D", "--define-macro")) {
+  if (cursor.with_joined_value("-D")) {
     options.macros += {"-D" + trimmed(cursor.value)};
-  } else if (cursor.with_joined_value("-U", "--undefine-macro")) {
+  } else if (cursor.with_joined_value("-U")) {
     options.macros += {"-U" + trimmed(cursor.value)};
-  } else if (cursor.with_joined_value("-I", "--include-path")) {
+  } else if (cursor.with_joined_value("-I")) {
     options.header_folders += {trimmed(cursor.value)};
-  } else if (cursor.with_value({"-include", "--pre-include"})) {
+  } else if (cursor.with_value({"-include"})) {
     options.flags += {"-include", cursor.value};
-  } else if (cursor.with_value({"-std", "--std"})) {
+  } else if (cursor.with_value({"-std"})) {
     if (!contains({"c++03", "c++11", "c++14", "c++17", "c++20"}, cursor.value))
       throw std::runtime_error("'--std' takes c++03, c++11, c++14, c++17 or c++20, not '" + cursor.value + "'");
     options.flags += {standard_flag(cursor.value)};
-  } else if (cursor.flag({"-w", "--disable-warnings"})) {
+  } else if (cursor.flag({"-w"})) {
     options.flags += {"-w"};
   } else if (cursor.flag({"-default-device", "--device-as-default-execution-space"})) {
     options.kernels.defaults_to_device = true;
@@ -83,13 +63,13 @@ void choose_architecture(const std::string& name, RuntimeOptions& options) {
 
 void take_runtime_option(const Words& words, size_t& index, RuntimeOptions& options) {
   Cursor cursor(words, index);
-  if (cursor.with_value({"-arch", "--gpu-architecture"})) {
+  if (cursor.with_value({"-arch"})) {
     choose_architecture(cursor.value, options);
-  } else if (cursor.flag({"-dlto", "--dlink-time-opt"})) {
+  } else if (cursor.flag({"-dlto"})) {
     options.form = "lto";
     options.kernels.relocatable = true;
-  } else if (cursor.flag({"-dc", "--device-c", "-dw", "--device-w"})) {
-    options.kernels.relocatable = cursor.flag({"-dc", "--device-c"});
+  } else if (cursor.flag({"-dc", "-dw"})) {
+    options.kernels.relocatable = cursor.flag({"-dc"});
   } else if (cursor.flag({"-no-cache", "--no-cache"})) {
     options.uses_cache = false;
   } else if (cursor.with_value({"-Werror", "--warning-as-error"})) {

@@ -11,13 +11,13 @@ Words preprocessor_flags(const Words& flags) {
   Words kept;
   for (size_t i = 0; i < flags.size(); ++i) {
     Cursor cursor(flags, i);
-    if (cursor.with_joined_value("-isystem", "--system-include") || cursor.with_joined_value("-I", "--include-path")) {
+    if (cursor.with_joined_value("-isystem") || cursor.with_joined_value("-I")) {
       for (const std::string& folder : split(cursor.value, ",")) kept += {"-I", folder};
-    } else if (cursor.with_value({"-include", "--pre-include"})) {
+    } else if (cursor.with_value({"-include"})) {
       kept += {"-include", cursor.value};
-    } else if (cursor.with_joined_value("-D", "--define-macro")) {
+    } else if (cursor.with_joined_value("-D")) {
       for (const std::string& macro : split(cursor.value, ",")) kept += {"-D", macro};
-    } else if (cursor.with_joined_value("-U", "--undefine-macro")) {
+    } else if (cursor.with_joined_value("-U")) {
       kept += {"-U", cursor.value};
     }
   }

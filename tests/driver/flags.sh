@@ -61,6 +61,39 @@ succeeds "$compiler" .c -ccbin g++ -Xcompiler --version
 succeeds "$compiler" -c warns.cpp -Xptxas -v
 [[ -z $output ]] || fail "a flag for ptxas was taken as the driver's"
 
+# The forms in which a value may follow, and flags that begin like others.
+cat >deep.cpp <<'SOURCE'
+template <int n> struct Deep : Deep<n - 1> {};
+template <> struct Deep<0> {};
+Deep<50> deep;
+#ifdef __cpp_exceptions
+#error exceptions are on
+#endif
+int main() {}
+SOURCE
+succeeds "$compiler" deep.cpp -odeep -t4 -m 64 -ftemplate-depth 900 --save-temps -lto -Ofc max -noeh -Wmissing-launch-bounds
+[[ -x deep ]] || fail "-o did not take the name that touches it"
+fails "$compiler" -c deep.cpp --no-exceptions --ftemplate-depth=20
+says depth
+fails "$compiler" -c deep.cpp -m32
+says "'-m' takes 64"
+fails "$compiler" -c deep.cpp --optix-ir
+says "'--optix-ir' is not offered on hip and omp: OptiX"
+succeeds "$compiler" -E deep.cpp -forward-unknown-to-host-compiler -noeh -dM
+says __cplusplus
+succeeds "$compiler" -lib warns.o -arbin ar -Xarchive -v -o libverbose.a
+says "a - warns.o"
+succeeds "$compiler" -dryrun -c a.cu
+shows '^#\$ TOP='
+[[ ! -e a.o ]] || fail "-dryrun compiled something"
+succeeds "$compiler" --list-gpu-arch
+shows '^compute_80$'
+
+# Small headers stand for larger ones, in C too.
+printf '#include <%s>\n' builtin_types.h crt/math_functions.hpp cuda_stdint.h cudaProfiler.h cudaTypedefs.h >small.c
+echo 'PFN_cuMemAlloc_v3020 allocate = cuMemAlloc; PFN_cuInit start = cuInit; uint32_t word; float4 four;' >>small.c
+succeeds "$compiler" -c small.c -Werror all-warnings
+
 # Flags for the host alone, as nvcc reads them, and the atomicAdd that a program for old GPUs brings.
 cat >flags.cu <<'SOURCE'
 #if defined(__FAST_MATH__)

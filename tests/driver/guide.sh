@@ -12,11 +12,7 @@ rm -rf "$program.folder"
 mkdir -p "$program.folder"
 cp "$repository/examples/porting/"* "$program.folder"
 grep -v '^\./' commands >build.sh
-# CMake loses a library folder whose path has a space. The programs need this copy's runtime when they run.
-install=$program.folder/install
-if [[ $install == *' '* ]]; then install=$(mktemp -d)/install; fi
-cp -r "$prefix" "$install"
-PATH=$install/bin:$PATH succeeds env -C "$program.folder" bash -e "$PWD/build.sh"
+PATH=$prefix/bin:$PATH succeeds env -C "$program.folder" bash -e "$PWD/build.sh"
 
 # shellcheck disable=SC2016 # The script expands it.
 printf '#!/bin/sh -e\ncd "$0.folder"\n%s\n' "$(grep '^\./' commands)" >"$program"

@@ -5,9 +5,7 @@ set -euo pipefail
 # shellcheck source=tests/driver/expect.sh
 source "$(dirname "$0")/../driver/expect.sh"
 cmake=$2 sources=$repository/tests/libraries
-# CMake's CUDA language takes no space in the compiler's path.
-cp -a "$1" "$temporary/install"
-compiler=$temporary/install/bin/lockstep-cc toolkit=$temporary/install/lib/lockstep/toolkit
+prefix=$1 compiler=$1/bin/lockstep-cc toolkit=$1/lib/lockstep/toolkit
 
 prints_expected() { "$1" | diff - "$sources/math_libraries.expected" || fail "$1 printed something else"; }
 
@@ -37,7 +35,7 @@ int main(void) {
 }
 END
 cp headers.c headers.cpp
-succeeds "$cmake" -B build -DCMAKE_CUDA_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$temporary/install"
+succeeds "$cmake" -B build -DCMAKE_CUDA_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$prefix"
 succeeds "$cmake" --build build
 prints_expected build/app
 succeeds build/own
@@ -56,7 +54,7 @@ add_executable(host headers.cpp)
 target_link_libraries(host CUDA::cudart CUDA::cublas nccl)
 END
 (
-  eval "$("$temporary/install/bin/lockstep" env)"
+  eval "$("$prefix/bin/lockstep" env)"
   succeeds nvcc headers.cpp -lcublas -lnccl -o by_nvcc
   succeeds ./by_nvcc
   succeeds "$cmake" -S host -B host/build
@@ -65,7 +63,7 @@ END
 )
 # The path stays text, and what the variable held stays behind it.
 odd=$PWD/"it's \$HOME"
-cp -a "$temporary/install" "$odd"
+cp -a "$prefix" "$odd"
 output=$(LIBRARY_PATH=before && eval "$("$odd/bin/lockstep" env)" && echo "$LIBRARY_PATH")
 [[ $output == "$odd/lib/lockstep/toolkit/lib:before" ]] || fail "lockstep env gave another path"
 

@@ -15,11 +15,17 @@ lockstep_add_test(porting_hip_spelling DEVICE SOURCES hip_spelling.cu)
 lockstep_add_script_test(porting_support_table support_table.sh ARGS "${CMAKE_COMMAND}")
 
 if(NOT LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
-  find_path(LOCKSTEP_NVIDIA_HEADERS cuda_awbarrier_helpers.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES include)
+  find_path(LOCKSTEP_NVIDIA_HEADERS fatbinary_section.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES include)
   if(LOCKSTEP_NVIDIA_HEADERS)
     lockstep_add_script_test(porting_nvidia_names nvidia_names.sh
                              ARGS $<TARGET_FILE:lockstep_cc> ${BACKEND} "${LOCKSTEP_NVIDIA_HEADERS}")
   else()
     lockstep_skip_test(porting_nvidia_names "it needs the headers of the CUDA Toolkit")
+  endif()
+  if(EXISTS "${LOCKSTEP_NVIDIA_HEADERS}/../bin/nvcc")
+    lockstep_add_script_test(porting_nvidia_flags nvidia_flags.sh
+                             ARGS $<TARGET_FILE:lockstep_cc> "${LOCKSTEP_NVIDIA_HEADERS}/../bin/nvcc")
+  else()
+    lockstep_skip_test(porting_nvidia_flags "it needs NVIDIA's nvcc")
   endif()
 endif()

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: nvidia_names.sh LOCKSTEP_CC BACKEND NVIDIA_HEADER_FOLDER
 # Each function and each constant in NVIDIA's runtime headers is either offered, or refused by name, and not both.
+# So is each header.
 set -euo pipefail
 # shellcheck source=tests/driver/expect.sh
 source "$(dirname "$0")/../driver/expect.sh"
@@ -29,3 +30,13 @@ without_comments driver_types.h texture_types.h surface_types.h |
   cat functions constants | grep -f refused | sed -E 's/(\w+).*/#ifdef \1\n#error "\1 is offered"\n#endif\nnamespace \1 {}/'
 } >names.cpp
 succeeds "$compiler" -c names.cpp
+
+# A system's include folder has other headers too.
+[[ ! -e $headers/stdio.h ]] || exit 0
+(cd "$headers" && ls -- *.h *.hpp crt/*) | sed 's/.*/#if !__has_include(<&>)\nlacks "&"\n#endif/' >headers.cpp
+succeeds "$compiler" -E headers.cpp -o lacking
+sed -n 's/^lacks "\(.*\)"/\1/p' lacking | while read -r header; do
+  echo "#include <$header>" >one.cpp
+  fails "$compiler" -E one.cpp
+  says "is not offered"
+done

@@ -7,6 +7,8 @@
 #error "For a default stream per thread CUDA's headers need C++. In C, pass cudaStreamPerThread to each call."
 #endif
 
+#include "own_symbols.h"
+
 #include "batch_types.h"
 #include "c_language.h"
 #include "cccl_settings.h"

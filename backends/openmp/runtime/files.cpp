@@ -9,8 +9,22 @@
 #include "symbols.hpp"
 
 namespace lockstep::detail {
+namespace {
+
+// A program may link NVIDIA's runtime beside a library of Lockstep's making, and no link then sees both.
+void refuse_nvidia_runtime() {
+  Dl_info serving{}, nvidia{};
+  if (dladdr(dlsym(RTLD_DEFAULT, "cudaMalloc"), &serving) == 0) return;
+  if (dladdr(dlsym(RTLD_DEFAULT, "cudaVDPAUGetDevice"), &nvidia) == 0) return void(dlerror());
+  if (serving.dli_fbase != nvidia.dli_fbase) return;
+  give_up(std::string("NVIDIA's runtime, in ") + nvidia.dli_fname +
+          ", takes the calls of code that lockstep-cc compiled. Link the program with Lockstep's libcudart");
+}
+
+}  // namespace
 
 void register_file(const CompiledFile& file) {
+  [[maybe_unused]] static const bool is_checked = (refuse_nvidia_runtime(), true);
   if (file.has_device_runtime) runtime::note_device_runtime();
   for (size_t i = 0; i < file.variable_count; ++i) runtime::add_symbol(file.variables[i]);
   for (size_t i = 0; i < file.kernel_count; ++i) runtime::add_kernel(file.kernels[i]);

@@ -1,6 +1,9 @@
-// The symbols that NVIDIA's headers of CUDA 12 put in the place of the runtime's plain names.
-#include <cuda_runtime.h>
+// The plain names of the functions that have other symbols in the runtime. The loader asks for each one's address.
+#define LOCKSTEP_OWN_SYMBOL(name, symbol) \
+  void symbol();                          \
+  auto find_##name() { return &symbol; }  \
+  void name() __attribute__((ifunc("find_" #name)));
 
-extern "C" cudaError_t cudaGetDeviceProperties_v2(cudaDeviceProp* properties, int device) {
-  return cudaGetDeviceProperties(properties, device);
+extern "C" {
+#include "../../../backends/common/api/own_symbols.def"
 }

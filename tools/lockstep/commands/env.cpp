@@ -1,6 +1,10 @@
-// `env`, which prints the shell's commands that make a build find this install as its CUDA Toolkit.
+// `env`, which prints the shell's commands that do what this install's module file does.
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 #include <stdexcept>
+
+#include <lockstep/backend/name.hpp>
 
 #include "commands.hpp"
 
@@ -9,36 +13,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string for_shell(const fs::path& path) {
+std::string for_shell(const std::string& path) {
   std::string text = "'";
-  for (const char letter : path.string()) text += letter == '\'' ? "'\\''" : std::string(1, letter);
+  for (const char letter : path) text += letter == '\'' ? "'\\''" : std::string(1, letter);
   return text + "'";
-}
-
-// An empty entry in such a list would mean the current folder.
-void prepend(std::ostream& out, const std::string& name, const fs::path& folder) {
-  out << "export " << name << '=' << for_shell(folder) << "\"${" << name << ":+:$" << name << "}\"\n";
 }
 
 }  // namespace
 
 int env_command(std::ostream& out) {
-  const fs::path programs = fs::canonical("/proc/self/exe").parent_path();
-  if (programs.string().find(':') != std::string::npos) {
-    throw std::runtime_error("PATH cannot hold '" + programs.string() + "'; move Lockstep to a path with no colon");
+  const std::string prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
+  if (prefix.find(':') != std::string::npos) {
+    throw std::runtime_error("PATH cannot hold '" + prefix + "/bin'; move Lockstep to a path with no colon");
   }
-  prepend(out, "PATH", programs);
-  // On cuda the toolkit is NVIDIA's own.
-  const fs::path toolkit = programs.parent_path() / "lib/lockstep/toolkit";
-  if (!fs::exists(toolkit)) return exit_passed;
+  const std::string path = prefix + "/share/modulefiles/lockstep/" + backend_name();
+  std::ifstream file(path);
+  if (!file) throw std::runtime_error("cannot read the module file '" + path + "'; install Lockstep again");
 
-  prepend(out, "PATH", toolkit / "bin");
-  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"}) {
-    out << "export " << name << '=' << for_shell(toolkit) << '\n';
+  constexpr std::string_view placeholder = "$prefix";
+  for (std::string line; std::getline(file, line);) {
+    std::string command, name, value;
+    std::istringstream(line) >> command >> name >> value;
+    if (command != "setenv" && command != "prepend-path") continue;
+    if (value.rfind(placeholder, 0) == 0) value.replace(0, placeholder.size(), prefix);
+    out << "export " << name << '=' << for_shell(value);
+    // An empty entry in a list would mean the current folder.
+    if (command == "prepend-path") out << "\"${" << name << ":+:$" << name << "}\"";
+    out << '\n';
   }
-  out << "export CUDACXX=" << for_shell(toolkit / "bin/nvcc") << '\n';
-  for (const char* name : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) prepend(out, name, toolkit / "include");
-  prepend(out, "LIBRARY_PATH", toolkit / "lib");
   return exit_passed;
 }
 
