@@ -121,6 +121,25 @@ TEST_CASE("a pool keeps freed memory up to its threshold, until it is trimmed") 
   CHECK(refusal(cudaMemPoolDestroy(standard)) == cudaErrorInvalidValue);
 }
 
+TEST_CASE("a buffer that keeps growing does not leave a block of each size in its pool") {
+  constexpr size_t step = size_t{64} << 10, largest = 200 * step;
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  cudaMemPool_t pool = nullptr;
+  ok(cudaMemPoolCreate(&pool, &properties));
+  for (size_t bytes = step; bytes <= largest; bytes += step) {
+    char* block = nullptr;
+    ok(cudaMallocFromPoolAsync(&block, bytes, pool, nullptr));
+    ok(cudaMemsetAsync(block + bytes - 4, 1, 4, nullptr));
+    ok(cudaFreeAsync(block, nullptr));
+  }
+  CHECK(size_of(pool, cudaMemPoolAttrUsedMemHigh) == largest);
+  CHECK(size_of(pool, cudaMemPoolAttrReservedMemHigh) <= 3 * largest);
+  ok(cudaDeviceSynchronize());
+  ok(cudaMemPoolDestroy(pool));
+}
+
 TEST_CASE("occupancy agrees with the device's properties and the kernel's bounds") {
   cudaDeviceProp device{};
   ok(cudaGetDeviceProperties(&device, 0));

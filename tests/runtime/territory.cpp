@@ -2,6 +2,8 @@
 #include "backends/openmp/runtime/territory.hpp"
 
 #include <doctest/doctest.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -24,6 +26,42 @@ TEST_CASE("free ranges join their neighbours, and the tightest is taken") {
   CHECK(ranges.add({200, 320}).bytes() == 230);
   CHECK(ranges.take(230) == 100U);
   CHECK(!ranges.largest());
+}
+
+TEST_CASE("removing from free ranges may span several, and the gaps between them") {
+  FreeRanges ranges;
+  for (const uintptr_t begin : {100, 200, 300}) ranges.add({begin, begin + 50});
+  ranges.remove({150, 200});
+  CHECK(ranges.bytes() == 150);
+  ranges.remove({140, 320});
+  CHECK(ranges.bytes() == 70);
+  CHECK(ranges.take(30) == 320U);
+  CHECK(ranges.take(40) == 100U);
+}
+
+TEST_CASE("small blocks that are freed between live ones give their pages back" *
+          doctest::skip(has_address_sanitizer())) {
+  constexpr size_t bytes = (1 << 20) + 48, count = 240;
+  const size_t page = getpagesize();
+  std::vector<char*> blocks(count);
+  for (char*& block : blocks) block = static_cast<char*>(allocate_in_territory(bytes));
+  for (char* block : blocks) block[0] = block[bytes / 2] = block[bytes - 1] = 7;
+  for (size_t i = 0; i < count; ++i) {
+    if (i % 4 != 0) free_in_territory(blocks[i], bytes);
+  }
+  size_t resident = 0, intact = 0;
+  for (size_t i = 0; i < count; ++i) {
+    char* const middle = blocks[i] + bytes / 2;
+    unsigned char state = 0;
+    if (i % 4 == 0) {
+      intact += blocks[i][0] == 7 && *middle == 7 && blocks[i][bytes - 1] == 7;
+    } else if (mincore(middle - reinterpret_cast<uintptr_t>(middle) % page, page, &state) == 0) {
+      resident += state & 1;
+    }
+  }
+  CHECK(resident <= 66);
+  CHECK(intact == count / 4);
+  for (size_t i = 0; i < count; i += 4) free_in_territory(blocks[i], bytes);
 }
 
 TEST_CASE("a freed block's pages serve the next of its size") {

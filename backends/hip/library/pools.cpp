@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "../../common/runtime/pool_blocks.hpp"
 #include "allocations.hpp"
 
 namespace lockstep::detail::runtime {
@@ -20,8 +21,10 @@ bool is_unused(FreeBlock& block) {
 }  // namespace
 
 char* Pool::allocate(size_t bytes, cudaStream_t stream, size_t& block_bytes) {
+  size_t outgrown = 0;
   for (auto block = free_blocks.begin(); block != free_blocks.end(); ++block) {
-    if (block->bytes < bytes || block->bytes / 2 > bytes) continue;
+    if (block->bytes < bytes) outgrown = std::max(outgrown, block->bytes);
+    if (!block_suits(block->bytes, bytes)) continue;
     if (!is_unused(*block)) {
       if (block->stream != stream) continue;
       // One handle may stand for several streams: those of threads, of devices, or made one after another.
@@ -34,20 +37,21 @@ char* Pool::allocate(size_t bytes, cudaStream_t stream, size_t& block_bytes) {
     return begin;
   }
 
-  const auto grow = [&] {
-    require(bytes <= PTRDIFF_MAX && (most_bytes == 0 || reserved + bytes <= most_bytes), cudaErrorMemoryAllocation);
+  // Outgrown blocks stay, since releasing one would wait for the device.
+  const auto grow = [&](size_t size) {
+    require(size <= PTRDIFF_MAX && (most_bytes == 0 || reserved + size <= most_bytes), cudaErrorMemoryAllocation);
     const OnDevice on_device(device);
-    return allocate_unrecorded(bytes);
+    block_bytes = size;
+    return allocate_unrecorded(size);
   };
   char* begin = nullptr;
   try {
-    begin = grow();
+    begin = grow(most_bytes == 0 ? new_block_bytes(bytes, outgrown) : bytes);
   } catch (const Failure&) {
     trim(0);
-    begin = grow();
+    begin = grow(bytes);
   }
-  block_bytes = bytes;
-  most_reserved = std::max(most_reserved, reserved += bytes);
+  most_reserved = std::max(most_reserved, reserved += block_bytes);
   return begin;
 }
 

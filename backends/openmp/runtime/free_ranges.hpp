@@ -26,11 +26,15 @@ class FreeRanges {
     return range;
   }
 
-  // `part` lies within one range.
+  // Whatever the set has of `part`, which is not empty.
   void remove(Range part) {
-    const Range whole = erase(std::prev(ends_.upper_bound(part.begin)));
-    insert({whole.begin, part.begin});
-    insert({part.end, whole.end});
+    for (;;) {
+      const auto after = ends_.lower_bound(part.end);
+      if (after == ends_.begin() || std::prev(after)->second <= part.begin) return;
+      const Range whole = erase(std::prev(after));
+      if (whole.end > part.end) insert({part.end, whole.end});
+      if (whole.begin <= part.begin) return insert({whole.begin, part.begin});
+    }
   }
 
   std::optional<uintptr_t> take(size_t bytes) {
@@ -47,6 +51,8 @@ class FreeRanges {
     return Range{begin, begin + bytes};
   }
 
+  size_t bytes() const { return bytes_; }
+
  private:
   using Ends = std::map<uintptr_t, uintptr_t>;
 
@@ -54,17 +60,20 @@ class FreeRanges {
     if (range.bytes() == 0) return;
     ends_.emplace(range.begin, range.end);
     by_size_.emplace(range.bytes(), range.begin);
+    bytes_ += range.bytes();
   }
 
   Range erase(Ends::iterator entry) {
     const Range range{entry->first, entry->second};
     ends_.erase(entry);
     by_size_.erase({range.bytes(), range.begin});
+    bytes_ -= range.bytes();
     return range;
   }
 
   Ends ends_;  // By beginning.
   std::set<std::pair<size_t, uintptr_t>> by_size_;
+  size_t bytes_ = 0;
 };
 
 }  // namespace lockstep::detail::runtime

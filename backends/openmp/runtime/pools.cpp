@@ -9,6 +9,7 @@
 #include <array>
 #include <cstring>
 
+#include "../../common/runtime/pool_blocks.hpp"
 #include "../../common/runtime/pool_sharing.hpp"
 #include "api.hpp"
 #include "lifetime.hpp"
@@ -45,7 +46,7 @@ struct Pool {
 
 struct Block {
   Pool* pool;
-  size_t bytes;
+  size_t bytes, asked;
   int device;
   bool is_idle;
 };
@@ -111,10 +112,14 @@ class Pools {
   void* allocate(Pool& pool, size_t bytes, const Stream* stream) {
     // Under the checker no address is used again.
     if (void* pointer = observer == nullptr ? reuse(pool, bytes, stream) : nullptr) return pointer;
+    if (bytes > allocations().total_bytes()) throw std::bad_alloc();
+    const size_t block_bytes = size_for_new_block(pool, bytes);
+    // Blocks that suit no request must not pile up between synchronizations.
+    trim(pool, 2 * std::max<uint64_t>(pool.used.high, pool.used.now + bytes) - block_bytes);
     if (bytes > pool.limit - pool.reserved.now) trim(pool, 0);
     if (bytes > pool.limit - pool.reserved.now) throw std::bad_alloc();
-    void* pointer = allocations().allocate(bytes, MemoryKind::device, 0, pool.home);
-    add(pool, pointer, bytes, pool.home.device);
+    void* pointer = allocations().allocate(block_bytes, MemoryKind::device, 0, pool.home);
+    add(pointer, {&pool, block_bytes, bytes, pool.home.device, false});
     return pointer;
   }
 
@@ -125,13 +130,17 @@ class Pools {
     return handle_of(blocks_.at(pointer).pool->home.pool);
   }
 
-  void adopt(const Allocation& block) { add(pools_[foreign_pool], block.begin, block.bytes, block.home.device); }
+  void adopt(const Allocation& block) {
+    Pool& pool = pools_[foreign_pool];
+    trim(pool, 0);
+    add(block.begin, {&pool, block.bytes, block.bytes, block.home.device, false});
+  }
 
   void free(void* pointer, const Point& unused_from) {
     Block& block = blocks_.at(pointer);
     require(!block.is_idle);
     block.pool->idle.emplace(block.bytes, IdleBlock{pointer, unused_from});
-    block.pool->used.now -= block.bytes;
+    block.pool->used.now -= block.asked;
     block.is_idle = true;
     ++idle_blocks;
   }
@@ -179,21 +188,31 @@ class Pools {
     --idle_blocks;
   }
 
-  void add(Pool& pool, void* pointer, size_t bytes, int device) {
-    blocks_.emplace(pointer, Block{&pool, bytes, device, false});
-    pool.reserved.add(bytes);
-    pool.used.add(bytes);
+  void add(void* pointer, const Block& block) {
+    blocks_.emplace(pointer, block);
+    block.pool->reserved.add(block.bytes);
+    block.pool->used.add(block.asked);
   }
 
-  // The smallest idle block that will do, if it wastes no more than half of itself.
+  // Exact for the checker, and wherever room to grow might be missed by a later request.
+  static size_t size_for_new_block(const Pool& pool, size_t bytes) {
+    const auto large_enough = pool.idle.lower_bound(bytes);
+    if (observer != nullptr || pool.limit != UINT64_MAX || large_enough == pool.idle.begin()) return bytes;
+    const size_t roomy = new_block_bytes(bytes, std::prev(large_enough)->first);
+    return roomy <= allocations().free_bytes(pool.home.device) / 2 ? roomy : bytes;
+  }
+
+  // The smallest idle block that will do.
   void* reuse(Pool& pool, size_t bytes, const Stream* stream) {
     const bool across_streams = pool.reuse[cudaMemPoolReuseAllowOpportunistic - 1] != 0;
-    for (auto entry = pool.idle.lower_bound(bytes); entry != pool.idle.end() && entry->first / 2 <= bytes; ++entry) {
+    for (auto entry = pool.idle.lower_bound(bytes); entry != pool.idle.end() && block_suits(entry->first, bytes);
+         ++entry) {
       const Point& point = entry->second.unused_from;
       if (point.stream.get() != stream && !(across_streams && point.reached())) continue;
       void* pointer = entry->second.pointer;
-      blocks_.at(pointer).is_idle = false;
-      pool.used.add(entry->first);
+      Block& block = blocks_.at(pointer);
+      block.is_idle = false;
+      pool.used.add(block.asked = bytes);
       pool.idle.erase(entry);
       --idle_blocks;
       return pointer;

@@ -3,6 +3,7 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
@@ -21,10 +22,16 @@ using Range = FreeRanges::Range;
 
 constexpr size_t grain = 16;
 constexpr size_t mapping_unit = size_t{2} << 20;
-// Smaller blocks keep their pages when they are freed, until twice this much is idle in one piece.
+// Smaller blocks keep their pages when they are freed, until twice this much is idle.
 constexpr size_t large_block = size_t{32} << 20;
 
 size_t round_up(size_t value, size_t unit) { return (value + unit - 1) / unit * unit; }
+
+// The whole units that lie in a range. It may end before it begins.
+Range inner(Range range, size_t unit) { return {round_up(range.begin, unit), range.end / unit * unit}; }
+
+// The units that a range touches.
+Range outer(Range range, size_t unit) { return {range.begin / unit * unit, round_up(range.end, unit)}; }
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
 void* as_pointer(uintptr_t address) { return reinterpret_cast<void*>(address); }
@@ -47,7 +54,10 @@ class Territory {
     if (last.bytes() == bytes) return as_pointer(last.begin);
     make_idle(last);
     for (;;) {
-      if (const std::optional<uintptr_t> begin = idle_.take(bytes)) return as_pointer(*begin);
+      if (const std::optional<uintptr_t> begin = idle_.take(bytes)) {
+        resident_.remove(outer({*begin, *begin + bytes}, page_bytes_));
+        return as_pointer(*begin);
+      }
       if (map(round_up(bytes, mapping_unit))) continue;
       const std::optional<Range> idle = idle_.largest();
       if (!idle || !unmap_within(*idle)) return nullptr;
@@ -67,7 +77,19 @@ class Territory {
   void make_idle(Range block) {
     if (block.bytes() == 0) return;
     const Range idle = idle_.add(block);
+    const Range whole = inner(idle, page_bytes_), touched = outer(block, page_bytes_);
+    const Range pages{std::max(whole.begin, touched.begin), std::min(whole.end, touched.end)};
+    if (pages.begin < pages.end) resident_.add(pages);
     if (block.bytes() >= large_block || idle.bytes() >= 2 * large_block) unmap_within(idle);
+    if (resident_.bytes() >= 2 * large_block) discard_idle_pages();
+  }
+
+  // They lie between blocks that are in use, and unmapping them would take one of the process's few mappings each.
+  void discard_idle_pages() {
+    while (const std::optional<Range> pages = resident_.largest()) {
+      madvise(as_pointer(pages->begin), pages->bytes(), MADV_DONTNEED);
+      resident_.remove(*pages);
+    }
   }
 
   bool map(size_t bytes) {
@@ -85,18 +107,21 @@ class Territory {
   }
 
   bool unmap_within(Range idle) {
-    const Range pages{round_up(idle.begin, mapping_unit), idle.end / mapping_unit * mapping_unit};
+    const Range pages = inner(idle, mapping_unit);
     if (pages.begin >= pages.end || munmap(as_pointer(pages.begin), pages.bytes()) != 0) return false;
     idle_.remove(pages);
+    resident_.remove(pages);
     if (!is_scattered_) unmapped_.add(pages);
     return true;
   }
 
   const Range bounds_ = find_bounds();
+  const size_t page_bytes_ = getauxval(AT_PAGESZ);
   std::atomic<bool> is_scattered_{has_address_sanitizer()};  // Some memory lies outside the bounds.
   std::mutex mutex_;
   FreeRanges idle_, unmapped_;
-  Range last_freed_{};  // Not yet idle, since the next request is often for the same size.
+  FreeRanges resident_;  // The idle pages that the system has not been given back.
+  Range last_freed_{};   // Not yet idle, since the next request is often for the same size.
 };
 
 }  // namespace
