@@ -10,6 +10,16 @@ bool holds_cccl(const std::filesystem::path& folder) {
   return exists(folder / "thrust/version.h", error) && exists(folder / "cuda/atomic", error);
 }
 
+bool first_error_is_in_cccl(const CompilerOutcome& outcome) {
+  const size_t error = outcome.messages.find("error: ");
+  if (outcome.status == 0 || error == std::string::npos) return false;
+  const size_t line = outcome.messages.rfind('\n', error) + 1;
+  for (const char* folder : {"/cub/", "/thrust/", "/cuda/__", "/cuda/std/", "/cccl/cuda/"}) {
+    if (outcome.messages.find(folder, line) < error) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool has_cccl(const Toolchain& toolchain) {
@@ -36,18 +46,30 @@ Words cccl_flags(const Toolchain& toolchain, const Words& user_flags) {
 }
 
 void require_target_for_cccl(const KernelOptions& kernels, const CompilerOutcome& outcome) {
-  const size_t error = outcome.messages.find("error: ");
-  if (outcome.status == 0 || error == std::string::npos || std::stoi(cuda_arch(kernels)) < 900) return;
-  const size_t line = outcome.messages.rfind('\n', error) + 1;
-  for (const char* folder : {"/cub/", "/thrust/", "/cuda/__", "/cuda/std/", "/cccl/cuda/"}) {
-    if (outcome.messages.find(folder, line) < error) throw TargetTooNew();
-  }
+  if (first_error_is_in_cccl(outcome) && std::stoi(cuda_arch(kernels)) >= 900) throw TargetTooNew();
 }
 
-void compile_for_target_that_cccl_takes(const Toolchain& toolchain, const Compilation& compilation,
-                                        const std::function<void(const Toolchain&, const Compilation&)>& compile) {
+bool needs_newer_standard(const Words& flags, const CompilerOutcome& outcome) {
+  const auto last =
+      std::find_if(flags.rbegin(), flags.rend(), [](const std::string& flag) { return starts_with(flag, "-std="); });
+  if (last == flags.rend() || !first_error_is_in_cccl(outcome)) return false;
+  return contains(split("++98 ++03 ++0x ++11 ++1y ++14", " "), last->substr(last->size() - 4));
+}
+
+void note_newer_standard(const Compilation& compilation) {
+  if (!contains(compilation.flags, "-w"))
+    std::cerr << compilation.source << ": note: compiled as C++17, which CCCL needs\n";
+}
+
+void compile_as_cccl_needs(const Toolchain& toolchain, const Compilation& compilation,
+                           const std::function<void(const Toolchain&, const Compilation&)>& compile) {
   try {
     compile(toolchain, compilation);
+  } catch (const StandardTooOld&) {
+    Compilation newer = compilation;
+    newer.flags += {standard_for_cccl};
+    compile_as_cccl_needs(toolchain, newer, compile);
+    note_newer_standard(compilation);
   } catch (const TargetTooNew&) {
     Compilation older = compilation;
     older.kernels.capabilities = {80};

@@ -1,4 +1,4 @@
-// Which copy of Thrust, CUB and libcu++ a file gets, and for which target.
+// Which copy of Thrust, CUB and libcu++ a file gets, and for which target and standard.
 #pragma once
 
 #include <functional>
@@ -23,8 +23,18 @@ struct TargetTooNew {};
 // Throws TargetTooNew if the target is such a one, and the compiler's first error lies in CCCL.
 void require_target_for_cccl(const KernelOptions& kernels, const CompilerOutcome& outcome);
 
-// If `compile` throws that, compiles the file for sm_80.
-void compile_for_target_that_cccl_takes(const Toolchain& toolchain, const Compilation& compilation,
-                                        const std::function<void(const Toolchain&, const Compilation&)>& compile);
+// CCCL 3 needs C++17, and many builds that were written for its forerunners ask for less.
+struct StandardTooOld {};
+
+// Whether the flags ask for less, and the compiler's first error lies in CCCL.
+bool needs_newer_standard(const Words& flags, const CompilerOutcome& outcome);
+
+// Says that the file has been compiled with this flag, which goes after the user's.
+inline constexpr char standard_for_cccl[] = "-std=gnu++17";
+void note_newer_standard(const Compilation& compilation);
+
+// If `compile` throws either of those, compiles the file for sm_80 or as C++17.
+void compile_as_cccl_needs(const Toolchain& toolchain, const Compilation& compilation,
+                           const std::function<void(const Toolchain&, const Compilation&)>& compile);
 
 }  // namespace lockstep::detail::driver

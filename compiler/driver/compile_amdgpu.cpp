@@ -151,7 +151,7 @@ Sides sides_for_amdgpu(const Toolchain& toolchain, const Compilation& compilatio
 }
 
 void compile_for_amdgpu(const Toolchain& toolchain, const Compilation& compilation) {
-  compile_for_target_that_cccl_takes(toolchain, compilation, compile_for_gpus);
+  compile_as_cccl_needs(toolchain, compilation, compile_for_gpus);
 }
 
 void link_for_amdgpu(const Toolchain& toolchain, const KernelOptions& kernels, const Words& objects,

@@ -172,7 +172,7 @@ void lower_for_host(const Toolchain& toolchain, const Compilation& compilation, 
 }
 
 void compile_for_host(const Toolchain& toolchain, const Compilation& compilation) {
-  compile_for_target_that_cccl_takes(toolchain, compilation, compile_for_target);
+  compile_as_cccl_needs(toolchain, compilation, compile_for_target);
 }
 
 }  // namespace lockstep::detail::driver

@@ -175,11 +175,12 @@ std::string link_images(const Toolchain& toolchain, const KernelOptions& kernels
 
 std::string compile_to_image(const Toolchain& toolchain, const Compilation& compilation, Closure closure) {
   std::string image;
-  compile_for_target_that_cccl_takes(toolchain, compilation, [&](const Toolchain&, Compilation attempt) {
+  compile_as_cccl_needs(toolchain, compilation, [&](const Toolchain&, Compilation attempt) {
     const TemporaryFolder folder;
     attempt.flags += {"-fPIC"};
     const Side device = lone_device_side(toolchain, attempt, folder);
     const CompilerOutcome outcome = compile_side(toolchain, attempt, device, attempt.dependency_flags, device.module);
+    if (needs_newer_standard(attempt.flags, outcome)) throw StandardTooOld();
     require_target_for_cccl(attempt.kernels, outcome);
     pass_on(toolchain, outcome);
     image = make_image(toolchain, {{read_file(device.module), lasting_flags(attempt.kernels)}}, closure);

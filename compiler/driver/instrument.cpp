@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "cccl.hpp"
 #include "cursor.hpp"
 #include "host_compiler.hpp"
 #include "not_offered.hpp"
@@ -81,9 +82,15 @@ void redirect_calls(const std::string& object) {
 }
 
 void compile_host_code(const Toolchain& toolchain, const Compilation& compilation, const Words& command) {
-  if (!compilation.kernels.checks || compilation.preprocess_only) return run_compiler(toolchain, command);
-  run_compiler(toolchain, command + instrumenting_flags(compilation.host_compiler));
-  redirect_calls(compilation.output);
+  const bool checks = compilation.kernels.checks && !compilation.preprocess_only;
+  const Words whole = checks ? command + instrumenting_flags(compilation.host_compiler) : command;
+  if (const CompilerOutcome outcome = try_compiler(whole); needs_newer_standard(whole, outcome)) {
+    run_compiler(toolchain, whole + Words{standard_for_cccl});
+    note_newer_standard(compilation);
+  } else {
+    pass_on(toolchain, outcome);
+  }
+  if (checks) redirect_calls(compilation.output);
 }
 
 }  // namespace lockstep::detail::driver

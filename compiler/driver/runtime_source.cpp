@@ -249,11 +249,11 @@ Words compile_runtime_source(const Toolchain& toolchain, const KernelOptions& pr
   RuntimeOptions options = parse_runtime_options(program, requests::unpack(source[Source::options]));
   const auto compile = [&] {
     Words results;
-    compile_for_target_that_cccl_takes(toolchain, module_compilation(toolchain, options.kernels),
-                                       [&](const Toolchain&, const Compilation& attempt) {
-                                         options.kernels = attempt.kernels;
-                                         results = compile_either_way(toolchain, options, source);
-                                       });
+    compile_as_cccl_needs(toolchain, module_compilation(toolchain, options.kernels),
+                          [&](const Toolchain&, const Compilation& attempt) {
+                            options.kernels = attempt.kernels;
+                            results = compile_either_way(toolchain, options, source);
+                          });
     return results;
   };
   const std::optional<std::string> text =

@@ -17,7 +17,7 @@ Words lenient_flags() {
       "-Wno-psabi -Wno-reserved-user-defined-literal -Wno-enum-constexpr-conversion "
       "-Wno-missing-template-arg-list-after-template-kw -Wno-c99-designator -Wno-reorder-init-list "
       "-Wno-delayed-template-parsing-in-cxx20 -Wno-invalid-constexpr -Wno-undefined-internal "
-      "-Wno-misleading-indentation",
+      "-Wno-misleading-indentation -Wno-inconsistent-missing-override",
       " ");
 }
 
@@ -115,7 +115,10 @@ void compile_sides(const Toolchain& toolchain, const Compilation& compilation, c
   const CompilerOutcome outcomes[] = {
       compile_side(toolchain, compilation, host, compilation.dependency_flags, compilation.output),
       device_outcome.get()};
-  for (const CompilerOutcome& outcome : outcomes) require_target_for_cccl(compilation.kernels, outcome);
+  for (const CompilerOutcome& outcome : outcomes) {
+    if (needs_newer_standard(compilation.flags, outcome)) throw StandardTooOld();
+    require_target_for_cccl(compilation.kernels, outcome);
+  }
   for (const CompilerOutcome& outcome : outcomes) pass_on(toolchain, outcome);
   std::error_code error;
   if (std::filesystem::is_regular_file(rules, error)) write_file(rules, read_file(rules) + read_file(device_rules));

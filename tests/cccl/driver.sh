@@ -66,6 +66,17 @@ SOURCE
 succeeds "$compiler" "${flags[@]}" -arch=sm_90 --engine=fibers -run newer.cu
 if [[ $version == 3.* ]]; then says "newer.cu: note: compiled with __CUDA_ARCH__ 800"; fi
 
+# CCCL 3 needs C++17.
+cat >older.cu <<'SOURCE'
+#include <thrust/version.h>
+#include <thrust/detail/config.h>
+static_assert(__cplusplus == (THRUST_MAJOR_VERSION < 3 ? 201402 : 201703), "");
+SOURCE
+for language in cu c++; do
+  succeeds "$compiler" "${flags[@]}" -std=c++14 -x $language -c older.cu
+  if [[ $version == 3.* ]]; then says "older.cu: note: compiled as C++17"; fi
+done
+
 echo '#include <thrust/absent.h>' >absent.cpp
 fails "$compiler" "${flags[@]}" -c absent.cpp
 says "thrust/absent.h"
