@@ -39,12 +39,6 @@ unsigned attribute_of(nvmlDevice_t device, cudaDeviceAttr attribute) {
   return value;
 }
 
-// The runtime gives zero for what it cannot tell.
-unsigned known(unsigned value) {
-  require(value != 0, NVML_ERROR_NOT_SUPPORTED);
-  return value;
-}
-
 std::string uuid_of(nvmlDevice_t device) {
   const cudaUUID_t uuid = properties_of(device).uuid;
   std::string text = "GPU";
@@ -163,10 +157,9 @@ void get_memory(nvmlDevice_t device, nvmlMemory_v2_t* memory) {
   *memory = {nvmlMemory_v2, plain.total, 0, plain.free, plain.used};
 }
 
+// Every GPU tells its bus and its clocks, so programs stop at a refusal. Like the runtime, these give zero if unknown.
 void get_bus_width(nvmlDevice_t device, unsigned* bits) {
-  const unsigned width = attribute_of(device, cudaDevAttrGlobalMemoryBusWidth);
-  output(bits);
-  *bits = known(width);
+  output(bits) = attribute_of(device, cudaDevAttrGlobalMemoryBusWidth);
 }
 
 // The runtime has one rate for each clock, which serves as both the present and the highest.
@@ -175,7 +168,7 @@ void get_clock(nvmlDevice_t device, nvmlClockType_t type, unsigned* megahertz) {
       attribute_of(device, type == NVML_CLOCK_MEM ? cudaDevAttrMemoryClockRate : cudaDevAttrClockRate);
   require(megahertz != nullptr && type < NVML_CLOCK_COUNT, NVML_ERROR_INVALID_ARGUMENT);
   require(type != NVML_CLOCK_VIDEO, NVML_ERROR_NOT_SUPPORTED);
-  *megahertz = known(kilohertz / 1000);
+  *megahertz = kilohertz / 1000;
 }
 
 void get_clock(nvmlDevice_t device, nvmlClockType_t type, nvmlClockId_t id, unsigned* megahertz) {

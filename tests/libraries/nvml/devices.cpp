@@ -119,8 +119,8 @@ TEST_CASE_FIXTURE(FirstDevice, "memory") {
 
 TEST_CASE_FIXTURE(FirstDevice, "clocks and the bus") {
   const auto check = [&](nvmlReturn_t result, unsigned expected) {
-    CHECK(result == (expected != 0 ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED));
-    if (expected != 0) CHECK(number == expected);
+    CHECK(result == NVML_SUCCESS);
+    CHECK(number == expected);
   };
   check(nvmlDeviceGetMaxClockInfo(device, NVML_CLOCK_SM, &number), attribute(cudaDevAttrClockRate) / 1000);
   check(nvmlDeviceGetMaxClockInfo(device, NVML_CLOCK_MEM, &number), attribute(cudaDevAttrMemoryClockRate) / 1000);
