@@ -59,6 +59,30 @@ TEST_CASE("a launch returns before its kernel ends") {
   CHECK(cudaStreamQuery(stream) == cudaSuccess);
 }
 
+TEST_CASE("a small upload is made at once in an idle stream, and waits its turn in a busy one") {
+  const Flag source, gate;
+  int *target = nullptr, found = -1;
+  REQUIRE(cudaMalloc(&target, sizeof(int)) == cudaSuccess);
+  int overtaken = 0;
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+  for (int round = 0; round < 50; ++round) {
+    *source.word = round;
+    cudaMemcpyAsync(target, source.word, sizeof(int), cudaMemcpyHostToDevice);
+    *source.word = -1;
+    cudaMemcpy(&found, target, sizeof(int), cudaMemcpyDeviceToHost);
+    overtaken += found != round;
+  }
+  CHECK(overtaken == 0);
+
+  await_flag<<<1, 1>>>(gate.word);
+  cudaMemcpyAsync(target, source.word, sizeof(int), cudaMemcpyHostToDevice);
+  *source.word = 77;
+  gate.raise();
+  CHECK(cudaMemcpy(&found, target, sizeof(int), cudaMemcpyDeviceToHost) == cudaSuccess);
+  CHECK(found == 77);
+  cudaFree(target);
+}
+
 TEST_CASE("a kernel that fills every worker can be released from another stream") {
   const Flag by_kernel, by_copy;
   const Stream waiting, releasing;

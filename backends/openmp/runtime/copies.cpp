@@ -15,6 +15,8 @@ namespace {
 constexpr size_t piece_bytes = size_t{1} << 20;
 // The caller may change pageable memory once the call returns. Up to this much is set aside; more is waited for.
 constexpr size_t staging_limit = size_t{64} << 10;
+// A GPU ends an upload of this size within microseconds, long before a sleeping worker would wake.
+constexpr size_t prompt_limit = size_t{256} << 10;
 
 // Works on the bytes of some rows, counted row by row, in pieces.
 class RowsTask : public Task {
@@ -179,7 +181,10 @@ void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t han
     if (!waits) task->stage_source();
   }
   const Point done = submit(stream, std::move(task), timing, to.owners | from.owners);
-  if (waits) synchronize(done);
+  if (waits) return synchronize(done);
+  // On a GPU, programs get away with soon writing to the source again.
+  const bool is_upload = to.is_device && !from.is_device && !from.is_pageable && timing == Timing::asynchronous;
+  if (is_upload && rows.width * rows.height * rows.depth <= prompt_limit) scheduler().wait_if_next(done);
 }
 
 }  // namespace lockstep::detail::runtime

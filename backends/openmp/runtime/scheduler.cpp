@@ -240,6 +240,11 @@ void Scheduler::wait(const Point& point) {
   wait(lock, point);
 }
 
+void Scheduler::wait_if_next(const Point& point) {
+  Lock lock = acquire();
+  if (point.stream->finished + 1 == point.position) wait(lock, point);
+}
+
 void Scheduler::wait(Stream& stream) {
   Lock lock = acquire();
   for (const Point& point : ordering_.unfinished(stream)) wait(lock, point);

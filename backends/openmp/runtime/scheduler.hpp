@@ -30,6 +30,8 @@ class Scheduler {
   void share(Stream& stream, std::unique_ptr<Task> part);
 
   void wait(const Point& point);
+  // Returns at once if the task that ends at the point has to wait for another.
+  void wait_if_next(const Point& point);
   void wait(Stream& stream);
   void wait_for_devices(DeviceSet devices);
   // Tells whether there were any.
