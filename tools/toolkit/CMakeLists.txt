@@ -37,7 +37,7 @@ add_dependencies(lockstep_tool lockstep_smi)
 add_library(lockstep_guards STATIC guards/nvidia_headers.cpp guards/nvidia_objects.cpp guards/own_driver.cpp
                                    guards/own_runtime.cpp)
 target_include_directories(lockstep_guards PRIVATE "${PROJECT_SOURCE_DIR}")
-target_compile_options(lockstep_guards PRIVATE -fno-lto)
+target_compile_options(lockstep_guards PRIVATE -fno-lto -fno-sanitize=all)
 set_target_properties(lockstep_guards PROPERTIES UNITY_BUILD OFF)
 install(TARGETS lockstep_guards ARCHIVE DESTINATION lib)
 add_dependencies(lockstep_core lockstep_guards)
