@@ -73,6 +73,17 @@ if [[ $(uname -m) == x86_64 ]]; then
   shows '\svmulss'
 fi
 
+# Only clang would warn of these, and Lockstep's own headers drop no qualifier.
+cat >quiet.cu <<'SOURCE'
+#include <cstdlib>
+struct Base { virtual float first() = 0; virtual float second() = 0; };
+struct Random : Base {
+  float first() override { return 0; }
+  float second() { return static_cast<float>(std::rand()) / RAND_MAX; }
+};
+SOURCE
+succeeds "$compiler" -c quiet.cu -Xcompiler -Wall,-Wcast-qual,-Werror
+
 mkdir cvičení
 cat >cvičení/úloha.cu <<'SOURCE'
 __global__ void k(int* p) {

@@ -38,7 +38,7 @@ template <class Pointer>
 char*& as_bytes(Pointer& variable) {
   return (char*&)variable;
 }
-inline char* as_bytes(const volatile void*&& value) { return (char*)value; }
+inline char* as_bytes(const volatile void*&& value) { return static_cast<char*>(const_cast<void*>(value)); }
 
 }  // namespace detail
 }  // namespace lockstep
