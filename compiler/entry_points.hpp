@@ -1,6 +1,7 @@
 // What the compiler makes of a .cu file, and how the runtime calls it. The passes spell these layouts out in IR.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -64,12 +65,31 @@ inline constexpr uint32_t yields_per_note = 32;
 // The lanes of a warp function pass each value in so many bytes, and at most so many values both ways together.
 inline constexpr size_t warp_value_bytes = 256, most_warp_values = 32;
 
+struct LoadedCode;
+
+// A kernel that is vectorised when it is first launched.
+struct PostponedKernel {
+  const char* code;  // LLVM's bitcode.
+  size_t code_bytes;
+  const void* const* imports;
+  bool contracts;                   // --fmad
+  std::atomic<LoadedCode*> loaded;  // The runtime's.
+};
+
 struct CompiledKernel {
-  const Variant* variants;  // The best first. None if the kernel could not be vectorised.
+  const Variant* variants;  // The best first. None if the kernel could not be vectorised, or is postponed.
   uint32_t variant_count;
   uint32_t traits;
   uint64_t shared_bytes;
+  PostponedKernel* postponed;
 };
+
+// What the library of a postponed kernel exports. It lists every variant, but only one has its function.
+struct ResumedKernel {
+  const CompiledKernel* kernel;
+  const void* const* imports;  // The runtime sets this.
+};
+inline constexpr const char* resumed_kernel_symbol = "lockstep_resumed_kernel";
 
 }  // namespace lockstep::detail::simd
 

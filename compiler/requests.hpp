@@ -19,6 +19,8 @@ enum class Request : char {
   link,
   // The fields of Source. The reply has those of Compiled.
   compile,
+  // A postponed kernel's code, a block's size as x,y,z, and the value of --fmad. The reply has a shared library.
+  vectorise,
 };
 enum class Outcome : char { done = 'a', invalid_image, foreign_image, invalid_ptx, invalid_option, failed };
 

@@ -7,7 +7,7 @@ target_include_directories(lockstep PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOU
 target_link_libraries(lockstep PUBLIC lockstep_core)
 # Compilers differ in what they fuse. The library's every fma is written out, and nothing else may become one. It also
 # reads a caller's `long long` as `long`, and elements as packs.
-target_compile_options(lockstep PRIVATE --fmad=false -fno-strict-aliasing ${LOCKSTEP_LIBRARY_FLAGS})
+target_compile_options(lockstep PRIVATE --fmad=false --vectorise-at=build -fno-strict-aliasing ${LOCKSTEP_LIBRARY_FLAGS})
 # Some build types give no -O, which lockstep-cc would take as asking for signed overflow to wrap.
 target_compile_options(lockstep PRIVATE -fno-wrapv)
 

@@ -68,7 +68,8 @@ add_library(lockstep_runtime SHARED
   runtime/unloading.cpp
   runtime/work.cpp
   simd/engine.cpp
-  simd/plan.cpp)
+  simd/plan.cpp
+  simd/postponed.cpp)
 target_include_directories(lockstep_runtime SYSTEM PRIVATE "${LOCKSTEP_BOOST_INCLUDE_DIR}")
 target_include_directories(lockstep_runtime PRIVATE "${PROJECT_SOURCE_DIR}" include)
 target_link_libraries(lockstep_runtime PRIVATE "${LOCKSTEP_BOOST_CONTEXT}" ${OpenMP_CXX_LIBRARIES} -lpthread -ldl)

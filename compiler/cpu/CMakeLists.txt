@@ -12,6 +12,7 @@ add_library(lockstep_passes OBJECT
   lower/link.cpp
   lower/openmp.cpp
   lower/pointers.cpp
+  lower/postponed.cpp
   lower/shared.cpp
   lower/tiles.cpp
   lower/turns.cpp

@@ -25,12 +25,30 @@ Function* copy_of(Function& function) {
   return CloneFunction(&function, map);
 }
 
+Constant* global_constant(Module& module, Constant* value) {
+  return new GlobalVariable(module, value->getType(), true, GlobalValue::PrivateLinkage, value, "lockstep.kernel");
+}
+
+Constant* describe(Module& module, ArrayRef<Constant*> variants, uint32_t traits, uint64_t shared_bytes,
+                   Constant* postponed) {
+  IRBuilder<> builder(module.getContext());
+  Constant* null = ConstantPointerNull::get(builder.getPtrTy());
+  Constant* list =
+      variants.empty()
+          ? null
+          : global_constant(module,
+                            ConstantArray::get(ArrayType::get(variants[0]->getType(), variants.size()), variants));
+  return global_constant(
+      module, ConstantStruct::getAnon({list, builder.getInt32(variants.size()), builder.getInt32(traits),
+                                       builder.getInt64(shared_bytes), postponed != nullptr ? postponed : null}));
+}
+
 class KernelCompiler {
  public:
   explicit KernelCompiler(const Function& body) : body_(body), context_(body.getContext()), report_(body) {}
 
   // Gives the obstacle, if there is one.
-  std::optional<std::string> compile(Function& flattened, unsigned thread_limit) {
+  std::optional<std::string> compile(Function& flattened, unsigned thread_limit, std::optional<Extent> block) {
     const Temporary scalar(copy_of(flattened));
     canonicalise_flow(*scalar);
     if (auto obstacle = find_obstacle(*scalar)) return obstacle;
@@ -60,7 +78,11 @@ class KernelCompiler {
     traits_ = traits_of(shapes);
     const SmallVector<Choice> choices = layouts_for(shapes, traits_, thread_limit);
     cut_before_shared_tails(*thread);
-    for (const Choice choice : choices) {
+    for (const Choice& choice : choices) {
+      if (block && &choice != best_for_block(choices.data(), choices.size(), traits_, *block)) {
+        list_variant(ConstantPointerNull::get(PointerType::get(context_, 0)), choice.layout, 0);
+        continue;
+      }
       const GroupOptions options{choice.layout, private_bytes, choice.unmasked_copy};
       const Temporary linear(choice.layout.fit == Fit::linear ? linearise_threads(*thread) : nullptr);
       add_variant(Regions(linear != nullptr ? *linear : *thread, choice.layout), options);
@@ -69,24 +91,16 @@ class KernelCompiler {
     return std::nullopt;
   }
 
-  Constant* description(Module& module) const {
-    const auto global = [&](Constant* value) {
-      return new GlobalVariable(module, value->getType(), true, GlobalValue::PrivateLinkage, value, "lockstep.kernel");
-    };
-    Constant* null = ConstantPointerNull::get(PointerType::get(context_, 0));
-    Constant* variants =
-        variants_.empty()
-            ? null
-            : global(ConstantArray::get(ArrayType::get(variants_.front()->getType(), variants_.size()), variants_));
-    return global(
-        ConstantStruct::getAnon({variants, number(variants_.size()), number(traits_), number(shared_bytes_, 64)}));
-  }
+  Constant* description(Module& module) const { return describe(module, variants_, traits_, shared_bytes_, nullptr); }
 
   const Report& report() const { return report_; }
 
  private:
-  Constant* number(uint64_t value, unsigned bits = 32) const {
-    return ConstantInt::get(Type::getIntNTy(context_, bits), value);
+  void list_variant(Constant* function, Layout layout, uint64_t frame_bytes) {
+    IRBuilder<> builder(context_);
+    variants_.push_back(
+        ConstantStruct::getAnon({function, builder.getInt32(layout.row_lanes), builder.getInt32(layout.rows),
+                                 builder.getInt32(static_cast<uint32_t>(layout.fit)), builder.getInt32(frame_bytes)}));
   }
 
   void add_variant(const Regions& regions, GroupOptions options) {
@@ -100,9 +114,7 @@ class KernelCompiler {
                             Twine(options.layout.rows));
     set_aside(*group.function);
     if (group.keeps_frames) traits_ |= frame_per_warp;
-    variants_.push_back(
-        ConstantStruct::getAnon({group.function, number(options.layout.row_lanes), number(options.layout.rows),
-                                 number(static_cast<uint32_t>(options.layout.fit)), number(group.frame_bytes)}));
+    list_variant(group.function, options.layout, group.frame_bytes);
   }
 
   const Function& body_;
@@ -115,18 +127,35 @@ class KernelCompiler {
 
 }  // namespace
 
-Constant* compile_kernel(Function& thread, unsigned thread_limit, Inliner& inliner, raw_ostream* explanation) {
+Constant* compile_kernel(Function& thread, Function& flattened, unsigned thread_limit, raw_ostream* explanation) {
   KernelCompiler compiler(thread);
   const std::optional<std::string> obstacle = thread_limit == 1
                                                   ? "__launch_bounds__ allows a block only one thread"
-                                                  : compiler.compile(inliner.flatten(thread), thread_limit);
-  // Its scalar code will seldom run, and unrolling all its loops would take longer than widening them.
-  if (!obstacle && inliner.flatten(thread).getInstructionCount() > most_for_fast_scalar_code && !thread.hasOptNone())
-    thread.addFnAttr(Attribute::OptimizeForSize);
+                                                  : compiler.compile(flattened, thread_limit, std::nullopt);
+  if (!obstacle) spare_scalar_code(thread, flattened);
   if (explanation != nullptr) {
     compiler.report().print(obstacle ? "not vectorised, runs on fibers: " + *obstacle : "vectorised", *explanation);
   }
   return compiler.description(*thread.getParent());
+}
+
+bool may_vectorise(Function& flattened, unsigned thread_limit) {
+  return thread_limit != 1 && !find_obstacle(flattened);
+}
+
+void spare_scalar_code(Function& thread, const Function& flattened) {
+  if (flattened.getInstructionCount() > most_for_fast_scalar_code && !thread.hasOptNone())
+    thread.addFnAttr(Attribute::OptimizeForSize);
+}
+
+Constant* describe_postponed(GlobalVariable& postponed) {
+  return describe(*postponed.getParent(), {}, 0, 0, &postponed);
+}
+
+Constant* compile_for_block(Function& flattened, unsigned thread_limit, Extent block) {
+  KernelCompiler compiler(flattened);
+  compiler.compile(flattened, thread_limit, block);
+  return compiler.description(*flattened.getParent());
 }
 
 Function* in_lock_step(Function& thread, Inliner& inliner) {

@@ -20,6 +20,11 @@ cl::opt<std::string> host_file("lockstep-host"), device_file("lockstep-device"),
 cl::opt<bool> vectorises("lockstep-vectorise"), explains("lockstep-explain"), checks("lockstep-check"),
     rehearses("lockstep-rehearse"), is_relocatable("lockstep-relocatable"), contracts("lockstep-contract");
 cl::opt<unsigned> cuda_arch("lockstep-arch");
+cl::opt<Postponing> postponing("lockstep-postpone", cl::values(clEnumValN(Postponing::many_instances, "instances", ""),
+                                                               clEnumValN(Postponing::all, "all", "")));
+// In place of the two sides: a postponed kernel, and the block to vectorise it for.
+cl::opt<std::string> postponed_file("lockstep-resume");
+cl::list<unsigned> block("lockstep-block", cl::CommaSeparated);
 
 Options given_options() { return {vectorises, explains, checks, rehearses, is_relocatable, contracts, cuda_arch}; }
 
@@ -44,9 +49,18 @@ struct JoinSides : PassInfoMixin<JoinSides> {
     lead_to_one_openmp(object, openmp_library);
     const std::vector<Constant*> entries = lower_variables(object, variables, options);
     lower_tile_calls(object, options);
-    define_file_table(object, lower_kernels(object, options), entries);
+    define_file_table(object, lower_kernels(object, options, postponing), entries);
     // The checker must see even the accesses that have no effect.
     if (options.checks) lower_shared_variables(object);
+    return PreservedAnalyses::none();
+  }
+};
+
+struct Resume : PassInfoMixin<Resume> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module& object, ModuleAnalysisManager&) {
+    resume_kernel(object, read_side(postponed_file, object.getContext()), {block[0], block[1], block[2]});
     return PreservedAnalyses::none();
   }
 };
@@ -86,8 +100,9 @@ struct FinishObject : PassInfoMixin<FinishObject> {
 };
 
 void add_passes(PassBuilder& builder) {
-  builder.registerPipelineStartEPCallback(
-      [](ModulePassManager& passes, OptimizationLevel) { passes.addPass(JoinSides()); });
+  builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel) {
+    postponed_file.empty() ? passes.addPass(JoinSides()) : passes.addPass(Resume());
+  });
   builder.registerPeepholeEPCallback(
       [](FunctionPassManager& passes, OptimizationLevel) { passes.addPass(TrustIndices()); });
   // Later releases pass one more argument.

@@ -1,9 +1,11 @@
-// Answers a running program, which has a module to load or link, or source to compile. See compiler/requests.hpp.
+// Answers a running program, which has a module to load or link, source to compile, or a kernel to vectorise. See
+// compiler/requests.hpp.
 #include <iostream>
 
 #include "cache.hpp"
 #include "compile_amdgpu.hpp"
 #include "compile_host.hpp"
+#include "compiler/entry_points.hpp"
 #include "images.hpp"
 #include "modes.hpp"
 #include "runtime_source.hpp"
@@ -11,18 +13,34 @@
 namespace lockstep::detail::driver {
 namespace {
 
-// Only the table is exported, so that two copies of the library share nothing.
+// Only one symbol is exported, so that two copies of the library share nothing. A program may load thousands, so each
+// takes few of the mappings that Linux allows it.
+std::string link_library(const Toolchain& toolchain, const std::string& object, const std::string& symbol,
+                         const TemporaryFolder& folder) {
+  const std::string exports = folder.file("exports"), library = folder.file("module.so");
+  write_file(exports, "{ global: " + symbol + "; local: *; };\n");
+  run(Words{toolchain.host_compiler, "-shared", object, "-Xlinker", "--version-script=" + exports,
+            "-Wl,--as-needed,-z,noseparate-code"} +
+      toolchain.link_flags + Words{"-o", library});
+  return read_file(library);
+}
+
 std::string make_shared_library(const Toolchain& toolchain, const KernelOptions& kernels, const JoinedCode& code,
                                 const TemporaryFolder& folder) {
   Compilation compilation = module_compilation(toolchain, kernels);
   compilation.output = folder.file("module.o");
   lower_for_host(toolchain, compilation, code.host, code.device);
-  const std::string exports = folder.file("exports"), library = folder.file("module.so");
-  write_file(exports, std::string("{ global: ") + requests::symbol_addresses + "; local: *; };\n");
-  run(Words{toolchain.host_compiler, "-shared", compilation.output, "-Xlinker", "--version-script=" + exports,
-            "-Wl,--as-needed"} +
-      toolchain.link_flags + Words{"-o", library});
-  return read_file(library);
+  return link_library(toolchain, compilation.output, requests::symbol_addresses, folder);
+}
+
+Words vectorise_kernel(const Toolchain& toolchain, const Words& inputs) {
+  const TemporaryFolder folder;
+  Compilation compilation = module_compilation(toolchain, with_flags({}, {"--fmad=" + inputs.at(2)}));
+  compilation.source = folder.file("kernel.bc");
+  compilation.output = folder.file("kernel.o");
+  write_file(compilation.source, inputs[0]);
+  resume_for_host(toolchain, compilation, inputs[1]);
+  return {link_library(toolchain, compilation.output, simd::resumed_kernel_symbol, folder)};
 }
 
 Words compile_module(const Toolchain& toolchain, const KernelOptions& program, const std::string& image) {
@@ -56,6 +74,8 @@ Words carry_out(const Toolchain& toolchain, requests::Request request, const Wor
     case requests::Request::link:
       return cached(toolchain, key, [&] { return Words{link_images(toolchain, program, inputs)}; });
     case requests::Request::compile: return compile_runtime_source(toolchain, program, inputs, key);
+    case requests::Request::vectorise:
+      return cached(toolchain, key, [&] { return vectorise_kernel(toolchain, inputs); });
   }
   throw std::runtime_error("the request is of no known kind");
 }

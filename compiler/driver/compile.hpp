@@ -19,7 +19,8 @@ struct KernelOptions {
   bool fast_atomics = false;       // -munsafe-fp-atomics
   bool per_thread_stream = false;  // --default-stream
   std::optional<Engine> engine;
-  bool rocm_compiler = false;  // --rocm-compiler
+  std::optional<bool> postpones;  // --vectorise-at
+  bool rocm_compiler = false;     // --rocm-compiler
   bool explain = false;
   bool checks = false;              // --check
   bool records = false;             // --record

@@ -62,13 +62,22 @@ InstructionSet describe_instruction_set(const Toolchain& toolchain, const Words&
           has(" __F16C__ ") ? Words{"-D__LOCKSTEP_F16C__"} : Words{}};
 }
 
-Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, bool fibers, const std::string& host,
-                 const std::string& device) {
+// What reports on the vector code, or instruments it, must see it now.
+Words postponing_options(const KernelOptions& kernels, const Words& flags) {
+  const bool is_instrumented = std::any_of(flags.begin(), flags.end(), [](const std::string& flag) {
+    return starts_with(flag, "-fsanitize=") || starts_with(flag, "-fprofile-") || flag == "--coverage";
+  });
+  if (is_instrumented || kernels.explain || !kernels.postpones.value_or(true)) return {};
+  return {kernels.postpones ? "-lockstep-postpone=all" : "-lockstep-postpone=instances"};
+}
+
+Words pass_flags(const Toolchain& toolchain, const KernelOptions& kernels, const Words& flags, bool fibers,
+                 const std::string& host, const std::string& device) {
   Words options{"-lockstep-host=" + host, "-lockstep-device=" + device, "-lockstep-arch=" + cuda_arch(kernels)};
   // The library's real name is the one by which the loader knows it.
   if (!toolchain.clang_openmp.empty())
     options += {"-lockstep-openmp=" + std::filesystem::weakly_canonical(toolchain.clang_openmp).string()};
-  if (!fibers) options += {"-lockstep-vectorise"};
+  if (!fibers) options += Words{"-lockstep-vectorise"} + postponing_options(kernels, flags);
   if (kernels.explain) options += {"-lockstep-explain"};
   if (kernels.checks) options += {"-lockstep-check"};
   if (kernels.gpu != nullptr) options += {"-lockstep-rehearse"};
@@ -120,7 +129,7 @@ class Pipeline {
     const CompilerOutcome outcome =
         try_compiler(clang_ + toolchain_.header_flags + architecture_ + without_forced_headers(flags_) +
                      contraction_flags(kernels_) + optimisation_ +
-                     pass_flags(toolchain_, kernels_, fibers_, host, device) + more_flags +
+                     pass_flags(toolchain_, kernels_, flags_, fibers_, host, device) + more_flags +
                      Words{"-w", "-include", "lockstep/backend/object.hpp", "-c", "-x", "c++", "/dev/null", "-o",
                            compilation_.output});
     require_target_for_cccl(kernels_, outcome);
@@ -169,6 +178,13 @@ Sides sides_for_host(const Toolchain& toolchain, const Compilation& compilation,
 void lower_for_host(const Toolchain& toolchain, const Compilation& compilation, const std::string& host,
                     const std::string& device) {
   Pipeline(toolchain, compilation).lower(host, device, {});
+}
+
+void resume_for_host(const Toolchain& toolchain, const Compilation& compilation, const std::string& block) {
+  const Words options{"-lockstep-resume=" + compilation.source, "-lockstep-block=" + block};
+  run(Words{toolchain.device_compiler, "-O3", "-fPIC"} + toolchain.device_flags + toolchain.architecture_flags +
+      contraction_flags(compilation.kernels) + pass_plugin_flags(toolchain.plugin_folder / "cpu.so", options) +
+      Words{"-w", "-c", "-x", "c++", "/dev/null", "-o", compilation.output});
 }
 
 void compile_for_host(const Toolchain& toolchain, const Compilation& compilation) {

@@ -54,6 +54,11 @@ bool take_kernel_option(const Words& arguments, size_t& index, KernelOptions& ke
       throw std::runtime_error("'--engine' takes simd or fibers, not '" + cursor.value + "'");
     }
     kernels.engine = cursor.value == "simd" ? Engine::simd : Engine::fibers;
+  } else if (cursor.with_value({"--vectorise-at"})) {
+    if (cursor.value != "build" && cursor.value != "launch") {
+      throw std::runtime_error("'--vectorise-at' takes build or launch, not '" + cursor.value + "'");
+    }
+    kernels.postpones = cursor.value == "launch";
   } else if (cursor.with_value({"-default-stream", "-fgpu-default-stream"})) {
     if (!contains({"legacy", "null", "per-thread"}, cursor.value)) {
       throw std::runtime_error("'--default-stream' takes legacy or per-thread, not '" + cursor.value + "'");

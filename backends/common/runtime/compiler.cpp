@@ -91,7 +91,7 @@ Reply ask_compiler(requests::Request request, const Texts& inputs, std::string& 
   command.insert(command.begin(), {compiler, "--answer", question.path(), answer.path()});
   if (run_compiler(command, messages.path()) != 0) {
     log += std::string("error: cannot run the lockstep-cc of Lockstep " LOCKSTEP_VERSION " for ") + backend_name() +
-           ", which compiles modules. Put its folder on PATH\n";
+           ". Put its folder on PATH\n";
     throw Failure{cudaErrorJitCompilerNotFound};
   }
   log += contents_of(messages.path());

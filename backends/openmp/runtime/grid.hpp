@@ -23,6 +23,7 @@ struct Parent;
 
 struct Grid {
   const Kernel* kernel;
+  const simd::CompiledKernel* compiled;  // Its vector code for such blocks, or null.
   const void* arguments;
   dim3 blocks;
   dim3 threads;

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "../../common/graphs/backend.hpp"
+#include "../simd/postponed.hpp"
 #include "api.hpp"
 #include "children.hpp"
 #include "cooperative.hpp"
@@ -132,7 +133,11 @@ void queue_launch(const Launch& launch, cudaStream_t stream) {
 
 PackedLaunch::PackedLaunch(const Kernel& kernel, dim3 blocks, dim3 threads, void** arguments, size_t shared_bytes)
     : arguments_(kernel.argument_bytes / sizeof(Line) + 1),
-      grid{&kernel, arguments_.data(), blocks, threads, wavefront_lanes, shared_bytes, nullptr, current_device} {
+      grid{&kernel,           simd::code_for_block(kernel, threads),
+           arguments_.data(), blocks,
+           threads,           wavefront_lanes,
+           shared_bytes,      nullptr,
+           current_device} {
   char* packed = reinterpret_cast<char*>(arguments_.data());
   for (size_t i = 0; i < kernel.parameter_count; ++i) {
     require(arguments != nullptr && arguments[i] != nullptr);
@@ -150,7 +155,7 @@ void add_kernel(const Kernel& kernel) {
 }
 
 void remove_kernel(const Kernel& kernel) {
-  finish_launches_of(kernel);
+  if (finish_launches_of(kernel)) simd::unload_code(kernel);
   Kernels& kernels = immortal<Kernels>();
   const std::lock_guard lock(kernels.mutex);
   const auto [first, end] = kernels.spares.equal_range(kernel.stub);

@@ -24,9 +24,10 @@ void watch_for_exit() {
   has_launched = true;
 }
 
-void finish_launches_of(const Kernel& kernel) {
-  if (!has_launched || is_exiting || in_host_function || running_kernel != nullptr) return;
-  if (scheduler().wait_for_launches(kernel)) flush_device_output();
+bool finish_launches_of(const Kernel& kernel) {
+  if (is_exiting || in_host_function || running_kernel != nullptr) return false;
+  if (has_launched && scheduler().wait_for_launches(kernel)) flush_device_output();
+  return true;
 }
 
 }  // namespace lockstep::detail::runtime

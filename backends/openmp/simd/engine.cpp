@@ -64,7 +64,7 @@ class SimdEngine final : public Engine {
     const Variant* variant = choose_variant(grid);
     is_vectorised_ = variant != nullptr;
     if (variant == nullptr) return fibers_->run(grid, first, end, stop);
-    const CompiledKernel& kernel = *grid.kernel->compiled;
+    const CompiledKernel& kernel = *grid.compiled;
     const size_t warps_per_block = one_block_.get(variant->layout, grid.threads, 1).size();
     const bool keeps_frames = (kernel.traits & frame_per_warp) != 0;
     size_t blocks = (kernel.traits & independent_blocks) != 0 ? warps_per_group / warps_per_block : 1;

@@ -13,6 +13,6 @@ const Variant* choose_variant(const Grid& grid);
 
 // The warps of `blocks` neighbouring blocks: one block after another, or `across` all of them row by row, which is the
 // order of an image in memory.
-std::vector<Warp> lay_out_warps(Layout layout, dim3 block, unsigned blocks, bool across);
+std::vector<Warp> lay_out_warps(Layout layout, dim3 threads, unsigned blocks, bool across);
 
 }  // namespace lockstep::detail::simd

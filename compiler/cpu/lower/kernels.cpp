@@ -13,6 +13,9 @@ constexpr StringLiteral table_name = "lockstep.kernels";
 // The places in Kernel of the members that note_waiting_kernels needs.
 constexpr unsigned run_threads_member = 8, may_wait_member = 13;
 
+// In instructions, once calls are inlined. Vectorising so many takes some twenty seconds.
+constexpr uint64_t most_for_instances = 30000;
+
 // A fiber tells the places that ask for the active lanes apart by their addresses, so each use needs its own.
 void inline_askers(Function& asked, SmallPtrSetImpl<Function*>& seen) {
   for (User* user : asked.users()) {
@@ -89,16 +92,56 @@ bool may_launch_children(Function& thread) {
          any_of(reachable_from(thread), is_elsewhere);
 }
 
-Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::Inliner& inliner,
-                       const Options& options) {
-  Module& object = *thread.getParent();
-  const MDNode& description = *thread.getMetadata(marks::description);
-  thread.setMetadata(marks::description, nullptr);
+struct Source {
+  Function& thread;
+  Function& stub;
+  const MDNode& description;
+  Constant* mangled_name;
+
+  // clang ends the signature with the template's arguments.
+  bool is_instance() const {
+    return cast<MDString>(description.getOperand(marks::signature))->getString().ends_with("]");
+  }
+};
+
+// Takes the front end's marks off, since copies of the function must not have them.
+Source take_source(Function& thread, const StringMap<Function*>& stubs) {
+  const StringRef key = thread.getFnAttribute(marks::kernel).getValueAsString();
   // A key is the mangled name, and then a number that tells equal names apart.
-  Constant* mangled_name =
-      text_constant(*thread.getParent(), thread.getFnAttribute(marks::kernel).getValueAsString().split('#').first);
+  const Source source{thread, *stubs.lookup(key), *thread.getMetadata(marks::description),
+                      text_constant(*thread.getParent(), key.split('#').first)};
+  thread.setMetadata(marks::description, nullptr);
   thread.removeFnAttr(marks::kernel);
   thread.setLinkage(GlobalValue::InternalLinkage);
+  return source;
+}
+
+// A file that has so many seldom launches more than a few of them.
+bool has_many_instances(ArrayRef<Source> sources, simd::Inliner& inliner) {
+  uint64_t size = 0;
+  for (const Source& source : sources) {
+    if (source.is_instance()) size += inliner.flatten(source.thread).getInstructionCount();
+  }
+  if (getenv("SIZES")) errs() << sources.size() << " kernels, " << size << "\n";
+  return size > most_for_instances;
+}
+
+Constant* vectorise(Function& thread, Function& flattened, unsigned thread_limit, bool postpones,
+                    const Options& options) {
+  if (postpones && simd::may_vectorise(flattened, thread_limit)) {
+    if (Constant* postponed = postpone_kernel(flattened, thread_limit, options)) {
+      simd::spare_scalar_code(thread, flattened);
+      return postponed;
+    }
+  }
+  return simd::compile_kernel(thread, flattened, thread_limit, options.explains ? &errs() : nullptr);
+}
+
+Constant* lower_kernel(const Source& source, Function& model, simd::Inliner& inliner, bool postpones,
+                       const Options& options) {
+  Function &thread = source.thread, &stub = source.stub;
+  const MDNode& description = source.description;
+  Module& object = *thread.getParent();
   // Another file's instance of the same template would use that file's variables.
   if (!options.is_relocatable && stub.hasLinkOnceLinkage() && uses_own_variables(thread)) internalise(stub);
   const auto text = [&](unsigned index) {
@@ -119,7 +162,7 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
   const uint64_t limit = number_at(description, marks::thread_limit), shared_bytes = static_shared_bytes(thread);
   const bool launches = (options.is_relocatable || has_device_runtime(object)) && may_launch_children(thread);
   Constant* compiled =
-      options.vectorises ? simd::compile_kernel(thread, limit, inliner, options.explains ? &errs() : nullptr) : nullptr;
+      options.vectorises ? vectorise(thread, inliner.flatten(thread), limit, postpones, options) : nullptr;
   Function* scalar =
       options.rehearses && !options.checks && !thread.hasOptNone() ? simd::in_lock_step(thread, inliner) : nullptr;
   return ConstantStruct::getAnon(
@@ -128,7 +171,7 @@ Constant* lower_kernel(Function& thread, Function& stub, Function& model, simd::
        number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
        make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled),
        number(object, shared_bytes), number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8),
-       number(object, options.cuda_arch / 10, 16), number(object, launches, 8), mangled_name});
+       number(object, options.cuda_arch / 10, 16), number(object, launches, 8), source.mangled_name});
 }
 
 bool may_wait(Function& loop) {
@@ -141,7 +184,7 @@ bool may_wait(Function& loop) {
 
 }  // namespace
 
-std::vector<Constant*> lower_kernels(Module& object, const Options& options) {
+std::vector<Constant*> lower_kernels(Module& object, const Options& options, Postponing postponing) {
   Function& model = *object.getFunction("lockstep_run_threads");
   StringMap<Function*> stubs;
   SmallVector<Function*> threads;
@@ -154,11 +197,16 @@ std::vector<Constant*> lower_kernels(Module& object, const Options& options) {
   SmallPtrSet<Function*, 8> askers;
   if (Function* asked = object.getFunction("lockstep_active_lanes")) inline_askers(*asked, askers);
 
+  SmallVector<Source> sources;
+  for (Function* thread : threads) sources.push_back(take_source(*thread, stubs));
   simd::Inliner inliner;
+  // A worker launches a kernel's children, and must not wait for the loader's lock.
+  if (has_device_runtime(object)) postponing = Postponing::none;
+  if (postponing == Postponing::many_instances && !has_many_instances(sources, inliner)) postponing = Postponing::none;
   std::vector<Constant*> entries;
-  for (Function* thread : threads) {
-    Function* stub = stubs.lookup(thread->getFnAttribute(marks::kernel).getValueAsString());
-    entries.push_back(lower_kernel(*thread, *stub, model, inliner, options));
+  for (const Source& source : sources) {
+    const bool postpones = postponing == Postponing::all || (postponing != Postponing::none && source.is_instance());
+    entries.push_back(lower_kernel(source, model, inliner, postpones, options));
   }
   model.eraseFromParent();
   return entries;

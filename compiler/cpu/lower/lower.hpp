@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/passes/modules.hpp"
+#include "compiler/variants.hpp"
 
 namespace lockstep::detail::lower {
 
@@ -33,8 +34,17 @@ std::vector<Constant*> lower_variables(Module& object, ArrayRef<Variable> variab
 // Makes warp functions of the calls in compiler/tile_calls.hpp.
 void lower_tile_calls(Module& object, const Options& options);
 
+enum class Postponing { none, many_instances, all };
+
 // Compiles each kernel for the engines, and gives its entry in the file's table.
-std::vector<Constant*> lower_kernels(Module& object, const Options& options);
+std::vector<Constant*> lower_kernels(Module& object, const Options& options, Postponing postponing);
+
+// Keeps the kernel in its object, to be vectorised at its first launch. Gives its CompiledKernel, or null if the kernel
+// cannot be taken out of its file.
+Constant* postpone_kernel(Function& flattened, unsigned thread_limit, const Options& options);
+
+// Vectorises what postpone_kernel has kept, for one block, and defines its ResumedKernel.
+void resume_kernel(Module& object, std::unique_ptr<Module> postponed, simd::Extent block);
 
 void define_file_table(Module& object, ArrayRef<Constant*> kernels, ArrayRef<Constant*> variables);
 
