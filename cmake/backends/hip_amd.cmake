@@ -49,6 +49,8 @@ find_path(LOCKSTEP_CLANG_OPENMP_INCLUDE_DIR omp.h HINTS "${clang_resources}" "${
 if(LOCKSTEP_CLANG_OPENMP_INCLUDE_DIR)
   find_library(LOCKSTEP_CLANG_OPENMP omp HINTS "${LOCKSTEP_CLANG_OPENMP_INCLUDE_DIR}" PATH_SUFFIXES ../../.. ../lib
                NO_DEFAULT_PATH DOC "LLVM's OpenMP library")
+  # The cache gives it back in this form, and a change would compile every kernel again.
+  cmake_path(NORMAL_PATH LOCKSTEP_CLANG_OPENMP)
 endif()
 
 set(CMAKE_HIP_ARCHITECTURES gfx90a CACHE STRING "AMD architectures to compile for")

@@ -33,8 +33,8 @@ Words without_foreign_flags(const Words& arguments) {
       own += {"-lib"};
     } else if (cursor.with_joined_value("-x")) {
       own += cursor.value == "hip" ? hip_as_cuda() : Words{"-x", cursor.value};
-    } else if (!cursor.with_value(
-                   {"--offload-arch", "--amdgpu-target", "--engine", "-march", "--rocm-path", "--hip-path"}) &&
+    } else if (!cursor.with_value({"--offload-arch", "--amdgpu-target", "--engine", "--vectorise-at", "-march",
+                                   "--rocm-path", "--hip-path"}) &&
                !cursor.flag(
                    {"--explain", "--hip-link", "-fno-gpu-rdc", "-munsafe-fp-atomics", "-mno-unsafe-fp-atomics"})) {
       own.push_back(arguments[i]);

@@ -33,6 +33,7 @@ Builds .cu, .hip, .cpp, .c, .o and .a files for this install's backend, with nvc
   --record                    write each launch's results to the file named by LOCKSTEP_RECORD; compile and link with it
   --print-record-flags        print what another linker needs for --record
   --engine=simd|fibers        what runs kernels (omp backend)
+  --vectorise-at=build|launch when kernels are vectorised; by default a file of many templates waits (omp backend)
   --explain                   say how each kernel was vectorised, or why not (omp backend)
   --as=a100|h100|mi250x       give the CPU device that GPU's properties, limits and lanes (omp backend)
   -march=x86-64-v3            the instruction set; by default kernels take the building machine's (omp backend)

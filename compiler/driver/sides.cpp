@@ -17,7 +17,8 @@ Words lenient_flags() {
       "-Wno-psabi -Wno-reserved-user-defined-literal -Wno-enum-constexpr-conversion "
       "-Wno-missing-template-arg-list-after-template-kw -Wno-c99-designator -Wno-reorder-init-list "
       "-Wno-delayed-template-parsing-in-cxx20 -Wno-invalid-constexpr -Wno-undefined-internal "
-      "-Wno-misleading-indentation -Wno-inconsistent-missing-override -Wno-implicit-const-int-float-conversion",
+      "-Wno-misleading-indentation -Wno-inconsistent-missing-override -Wno-implicit-const-int-float-conversion "
+      "-Wno-missing-braces -Wno-c++98-compat-extra-semi",
       " ");
 }
 

@@ -81,8 +81,10 @@ struct Random : Base {
   float first() override { return 0; }
   float second() { return static_cast<float>(std::rand()) / RAND_MAX; }
 };
+struct Corners { int x[2]; };
+Corners corners = {1, 2};;
 SOURCE
-succeeds "$compiler" -c quiet.cu -Xcompiler -Wall,-Wcast-qual,-Werror
+succeeds "$compiler" -c quiet.cu -Xcompiler -Wall,-Wcast-qual,-Wextra-semi,-Wmissing-noreturn,-Werror
 
 mkdir cvičení
 cat >cvičení/úloha.cu <<'SOURCE'

@@ -44,7 +44,8 @@ LOCKSTEP_IN_KERNELS(cudaDeviceGetAttribute, cudaError_t, get_attribute, int* val
   return give_fact(value, first_attribute_fact + device * attributes_of_a_device + number);
 }
 
-LOCKSTEP_IN_KERNELS(cudaFuncGetAttributes, cudaError_t, get_attributes, cudaFuncAttributes* place, const void* kernel) {
+LOCKSTEP_IN_KERNELS(cudaFuncGetAttributes_lockstep, cudaError_t, get_attributes, cudaFuncAttributes* place,
+                    const void* kernel) {
   KernelFacts facts{};
   if (!lockstep_child_kernel(kernel, &facts)) return noted(cudaErrorInvalidDeviceFunction);
   cudaFuncAttributes attributes{};

@@ -38,6 +38,6 @@ void note_scope(Scope scope) LOCKSTEP_NAMED(scope);
 }  // namespace lockstep
 
 [[noreturn]] inline void __trap() { lockstep::detail::trap(); }
-inline void __brkpt() { lockstep::detail::trap(); }
+[[noreturn]] inline void __brkpt() { lockstep::detail::trap(); }
 // A CPU has no counters for it to raise.
 inline void __prof_trigger(int /*counter*/) {}

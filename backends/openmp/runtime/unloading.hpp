@@ -9,7 +9,8 @@ namespace lockstep::detail::runtime {
 void note_new_kernel();
 void watch_for_exit();
 
-// Waits for the launches of a kernel whose code is about to go, unless the process is ending. Tells whether none is left.
+// Waits for the launches of a kernel whose code is about to go, unless the process is ending. Tells whether none is
+// left.
 bool finish_launches_of(const Kernel& kernel);
 
 }  // namespace lockstep::detail::runtime

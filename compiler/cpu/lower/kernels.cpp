@@ -13,8 +13,8 @@ constexpr StringLiteral table_name = "lockstep.kernels";
 // The places in Kernel of the members that note_waiting_kernels needs.
 constexpr unsigned run_threads_member = 8, may_wait_member = 13;
 
-// In instructions, once calls are inlined. Vectorising so many takes some twenty seconds.
-constexpr uint64_t most_for_instances = 30000;
+// In instructions, once calls are inlined. Vectorising so many takes about a minute.
+constexpr uint64_t most_for_instances = 20000;
 
 // A fiber tells the places that ask for the active lanes apart by their addresses, so each use needs its own.
 void inline_askers(Function& asked, SmallPtrSetImpl<Function*>& seen) {
@@ -122,7 +122,6 @@ bool has_many_instances(ArrayRef<Source> sources, simd::Inliner& inliner) {
   for (const Source& source : sources) {
     if (source.is_instance()) size += inliner.flatten(source.thread).getInstructionCount();
   }
-  if (getenv("SIZES")) errs() << sources.size() << " kernels, " << size << "\n";
   return size > most_for_instances;
 }
 
