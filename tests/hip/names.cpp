@@ -20,6 +20,9 @@ static_assert(std::is_same_v<decltype(cudaStreamLegacy), cudaStream_t>);
 #undef cudaStreamLegacy
 enum { cudaStreamLegacy };
 
+// Only a .cu file has this one, and a case of tests/cases calls it.
+enum { cudaGraphSetConditional };
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types.
 #define EACH_TYPE(cuda, own) static_assert(std::is_same_v<cuda, own>);
 #define EACH_CONSTANT(cuda, own) CHECK_MESSAGE((cuda == own), #cuda);
