@@ -4,6 +4,7 @@
 // address of anything else is an import, which the object lists in a table.
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "../kernel.hpp"
@@ -99,7 +100,7 @@ class Extraction final : ValueMaterializer {
       copy->setAttributes(original.getAttributes());
       return copy;
     }
-    is_whole &= is_device_code(original) && !original.hasPersonalityFn();
+    is_whole &= !original.hasPersonalityFn();
     ValueToValueMapTy map;
     copy = CloneFunction(&original, map);
     // It would bring all of the file's with it.
@@ -136,6 +137,19 @@ class Extraction final : ValueMaterializer {
   SmallVector<std::pair<GlobalObject*, GlobalObject*>> unfinished_;
 };
 
+Value* load_address(Function& function, GlobalVariable& resumed, const GlobalVariable& import) {
+  BasicBlock& entry = function.getEntryBlock();
+  IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+  const auto load = [&](Value* table, uint64_t place) {
+    LoadInst* address =
+        builder.CreateLoad(builder.getPtrTy(), builder.CreateConstGEP1_64(builder.getPtrTy(), table, place));
+    address->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+    return address;
+  };
+  return load(load(&resumed, offsetof(simd::ResumedKernel, imports) / sizeof(void*)),
+              std::stoul(import.getAttribute(import_mark).getValueAsString().str()));
+}
+
 // They stay variables until the kernel is vectorised, since the passes know more of a variable than of a loaded
 // address.
 void load_imports(Module& module, GlobalVariable& resumed) {
@@ -147,16 +161,15 @@ void load_imports(Module& module, GlobalVariable& resumed) {
     imports.push_back(&variable);
   }
   for (GlobalVariable* import : imports) {
-    const uint64_t index = std::stoul(import->getAttribute(import_mark).getValueAsString().str());
-    replace_in_device_code(*import, [&](IRBuilder<>& builder) {
-      const auto load = [&](Value* table, uint64_t place) {
-        LoadInst* address =
-            builder.CreateLoad(builder.getPtrTy(), builder.CreateConstGEP1_64(builder.getPtrTy(), table, place));
-        address->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
-        return address;
-      };
-      return load(load(&resumed, offsetof(simd::ResumedKernel, imports) / sizeof(void*)), index);
-    });
+    convertUsersOfConstantsToInstructions({import});
+    import->removeDeadConstantUsers();
+    DenseMap<Function*, Value*> addresses;
+    for (Use& use : make_early_inc_range(import->uses())) {
+      Function* function = cast<Instruction>(use.getUser())->getFunction();
+      Value*& address = addresses[function];
+      if (address == nullptr) address = load_address(*function, resumed, *import);
+      use.set(address);
+    }
   }
 }
 
