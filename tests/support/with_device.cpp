@@ -7,6 +7,8 @@
 #include <cstdlib>
 
 int main(int, char** argv) {
+  // MPI would look for OpenCL's devices. Debian's PoCL and its ROCm each bring a clang, and two cannot share a process.
+  setenv("HWLOC_COMPONENTS", "-opencl", 0);
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess || count == 0) {
