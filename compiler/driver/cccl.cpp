@@ -1,6 +1,9 @@
 #include "cccl.hpp"
 
+#include <algorithm>
 #include <iostream>
+
+#include "cursor.hpp"
 
 namespace lockstep::detail::driver {
 namespace {
