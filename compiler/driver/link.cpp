@@ -102,7 +102,8 @@ std::string library_name(const std::string& input) {
   const std::string file = fs::path(starts_with(input, "-") ? input.substr(3) : input).filename();
   const bool is_library = ends_with(file, ".so") || holds(file, ".so.") || ends_with(file, "_static.a") ||
                           contains({"libcudadevrt.a", "libculibos.a"}, file);
-  return is_library && starts_with(file, "lib") ? file.substr(3, file.find('.') - 3) : "";
+  return is_library && starts_with(file, "lib") ? file.substr(3, file.rfind(ends_with(file, ".a") ? ".a" : ".so") - 3)
+                                                : "";
 }
 
 // mold reads no script that asserts.
@@ -175,7 +176,8 @@ void link(const Toolchain& toolchain, const Options& options, const Words& given
   if (device_code) command += {*device_code, "-Wl,-z,noexecstack"};
   if (options.kernels.records) command += recorder_link_flags(toolchain);
   command += libraries + toolchain.link_flags;
-  command += {guards_against_mixing(toolchain, command)};
+  // An older ld does not look for what a script names in the script's own folder.
+  command += {"-L" + toolchain.plugin_folder.string(), guards_against_mixing(toolchain, command)};
   // -ccbin may name a C compiler.
   if (options.host_compiler && !contains(options.host_flags, "-static-libstdc++")) command += {"-lstdc++", "-lm"};
   run(command + Words{"-o", options.output.value_or("a.out")});

@@ -18,6 +18,9 @@ bool has_been_recorded(cudaEvent_t event);
 // It throws what the launch would on the current device.
 void require_launchable(const Launch& launch);
 
+// Does what the kernel's first launch would have to wait for. That may take the loader's lock, so no other is held.
+void load_kernel(const void* kernel, dim3 block);
+
 // Queues a launch that has passed that test. The kernel's limit on shared memory may have been lowered since.
 void queue_launch(const Launch& launch, cudaStream_t stream);
 

@@ -110,13 +110,25 @@ std::shared_ptr<Plan> plan_of(Executable& executable) {
   return executable.plan;
 }
 
+// It gives up the lock.
+void load_kernels(const Executable& executable, std::unique_lock<std::recursive_mutex>& lock) {
+  std::vector<std::pair<const void*, dim3>> kernels;
+  if (executable.plan == nullptr) {
+    for (const Node* node : executable.graph->all_nodes()) {
+      if (const auto* launch = std::get_if<Launch>(&node->action)) kernels.emplace_back(launch->kernel, launch->block);
+    }
+  }
+  lock.unlock();
+  for (const auto& [kernel, block] : kernels) load_kernel(kernel, block);
+}
+
 // Launches of one executable take turns, whatever their streams.
 void launch(cudaGraphExec_t handle, cudaStream_t stream) {
   const Relaxed relaxed;
   std::unique_lock lock(graph_mutex());
   const std::shared_ptr<Player> player = find_executable(handle)->player;
   require_uncaptured(stream);
-  lock.unlock();
+  load_kernels(*find_executable(handle), lock);
   const std::lock_guard turn(player->turn);
   lock.lock();
   Executable& executable = *find_executable(handle);
@@ -296,8 +308,12 @@ cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t 
 }
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
-  return with_graphs([&] {
+  return call([&] {
+    const Relaxed relaxed;
+    std::unique_lock lock(graph_mutex());
     require_uncaptured(stream);
+    load_kernels(*find_executable(executable), lock);
+    lock.lock();
     plan_of(*find_executable(executable));
   });
 }

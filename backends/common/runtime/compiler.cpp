@@ -84,7 +84,8 @@ int run_compiler(const Texts& command, const std::string& messages) {
 }  // namespace
 
 Reply ask_compiler(requests::Request request, const Texts& inputs, std::string& log) try {
-  static const std::string& compiler = *new std::string(find_compiler());
+  // A static's guard would be held while this waits for the loader's lock, whose holder may be on its way here.
+  const std::string compiler = find_compiler();
   const TemporaryFile question(requests::pack({std::string(1, static_cast<char>(request))}) + requests::pack(inputs));
   const TemporaryFile answer, messages;
   Texts command = flags_of_program(request);

@@ -82,6 +82,9 @@ void require_launchable(const Launch& launch) {
   require_limits(launch.kernel, launch.grid, launch.block, launch.shared_bytes);
 }
 
+// Every kernel was compiled whole by the build.
+void load_kernel(const void*, dim3) {}
+
 void queue_launch(const Launch& launch, cudaStream_t stream) {
   submit_launch(launch.kernel, launch.grid, launch.block, launch.arguments.addresses(), launch.shared_bytes, stream,
                 launch.is_cooperative);

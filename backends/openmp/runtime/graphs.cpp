@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "../../common/graphs/backend.hpp"
+#include "../simd/postponed.hpp"
 #include "api.hpp"
 #include "gate.hpp"
 #include "launch.hpp"
@@ -25,6 +26,10 @@ Signature signature_of(const void* kernel) {
 
 void require_launchable(const Launch& launch) {
   launchable(launch.kernel, launch.grid, launch.block, launch.shared_bytes, launch.is_cooperative);
+}
+
+void load_kernel(const void* kernel, dim3 block) {
+  if (const Kernel* found = find_kernel(kernel)) simd::code_for_block(*found, block);
 }
 
 void run_in_order(cudaStream_t stream, std::function<void()> body) {

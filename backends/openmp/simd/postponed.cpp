@@ -55,7 +55,8 @@ void report_once(const Kernel& kernel, const std::string& cause) {
   if (has_reported.exchange(true)) return;
   std::fprintf(stderr,
                "lockstep: kernel '%s' could not be vectorised at its first launch, so it runs on fibers, which are "
-               "slower. Others may too. Build with --vectorise-at=build to need no compiler at run time.\n%s",
+               "slower and keep no warp in lock step. Others may too. Build with --vectorise-at=build to need no "
+               "compiler at run time.\n%s",
                kernel.name, cause.c_str());
 }
 
@@ -68,9 +69,12 @@ const CompiledKernel* code_for_block(const Kernel& kernel, dim3 block) {
   const Extent extent{block.x, block.y, block.z};
   if (extent.size() == 1) return nullptr;
   PostponedKernel& postponed = *kernel.compiled->postponed;
+  bool has_failed = false;
   for (LoadedCode* known = postponed.loaded; known != nullptr; known = known->next) {
-    if (serves(known->kernel, extent)) return &known->kernel;
+    if (known->library != nullptr && serves(known->kernel, extent)) return &known->kernel;
+    has_failed |= known->library == nullptr;
   }
+  if (has_failed) return nullptr;
   auto loaded = std::make_unique<LoadedCode>();
   if (const std::string cause = load(postponed, extent, *loaded); !cause.empty()) report_once(kernel, cause);
   while (!postponed.loaded.compare_exchange_weak(loaded->next, loaded.get())) continue;

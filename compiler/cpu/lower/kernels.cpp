@@ -199,8 +199,8 @@ std::vector<Constant*> lower_kernels(Module& object, const Options& options, Pos
   SmallVector<Source> sources;
   for (Function* thread : threads) sources.push_back(take_source(*thread, stubs));
   simd::Inliner inliner;
-  // A worker launches a kernel's children, and must not wait for the loader's lock.
-  if (has_device_runtime(object)) postponing = Postponing::none;
+  // A worker launches a kernel's children, which may be another file's, and must not wait for the loader's lock.
+  if (options.is_relocatable || has_device_runtime(object)) postponing = Postponing::none;
   if (postponing == Postponing::many_instances && !has_many_instances(sources, inliner)) postponing = Postponing::none;
   std::vector<Constant*> entries;
   for (const Source& source : sources) {

@@ -100,7 +100,7 @@ class Extraction final : ValueMaterializer {
       copy->setAttributes(original.getAttributes());
       return copy;
     }
-    is_whole &= !original.hasPersonalityFn();
+    is_whole &= !original.hasPersonalityFn() && !original.isInterposable();
     ValueToValueMapTy map;
     copy = CloneFunction(&original, map);
     // It would bring all of the file's with it.

@@ -59,6 +59,15 @@ int main() {
   cudaMemcpyToSymbol(factor, &ten, sizeof ten);
   fill<<<1, 64>>>(results);
   show<<<1, 2>>>(results);
-  for (const int width : {32, 64, 16, 4, 2}) add_up<<<1, dim3(width, 64 / width)>>>(width);
+  for (const int width : {32, 64, 16}) add_up<<<1, dim3(width, 64 / width)>>>(width);
+
+  // A graph is the first to need the layout for these.
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
+  for (const int width : {4, 2}) add_up<<<1, dim3(width, 64 / width), 0, cudaStreamPerThread>>>(width);
+  cudaStreamEndCapture(cudaStreamPerThread, &graph);
+  cudaGraphInstantiate(&executable, graph, 0);
+  cudaGraphLaunch(executable, nullptr);
   return cudaDeviceSynchronize();
 }
