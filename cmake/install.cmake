@@ -45,7 +45,7 @@ foreach(library IN LISTS LOCKSTEP_LIBRARY_NAMES)
   endif()
 endforeach()
 if(NOT LOCKSTEP_COMPILER_STYLE STREQUAL "nvcc")
-  install(DIRECTORY "${PROJECT_BINARY_DIR}/package/toolkit" DESTINATION lib/lockstep PATTERN nvcc
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/package/toolkit" DESTINATION lib/lockstep REGEX "/bin/[a-z_]*nvcc[a-z_]*$"
           PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   install(FILES "${PROJECT_BINARY_DIR}/package/guards.ld" DESTINATION lib/lockstep)
 endif()

@@ -67,7 +67,8 @@ function(lockstep_write_toolkit top backends generated)
   file(CREATE_LINK lib "${top}/lib64" SYMBOLIC)
   file(CREATE_LINK ../../../../bin/lockstep-cc "${top}/bin/hipcc" SYMBOLIC)
   file(REMOVE "${top}/bin/nvcc")
-  file(COPY "${PROJECT_SOURCE_DIR}/tools/toolkit/nvcc" DESTINATION "${top}/bin")
+  file(COPY "${PROJECT_SOURCE_DIR}/tools/toolkit/nvcc" "${PROJECT_SOURCE_DIR}/tools/toolkit/__nvcc_device_query"
+       DESTINATION "${top}/bin")
   _lockstep_write_guards("${top}/../guards.ld")
 
   set(seen "")

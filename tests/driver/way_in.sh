@@ -41,6 +41,8 @@ says "No devices were found"
 [[ $backend == omp ]] || exit 0
 
 export LOCKSTEP_DEVICES=2
+succeeds __nvcc_device_query
+shows '^80$'
 succeeds nvidia-smi
 shows "CUDA Version: $release "
 CUDA_VISIBLE_DEVICES=0 succeeds nvidia-smi -L

@@ -11,6 +11,8 @@ lockstep_add_test(porting_textures DEVICE SOURCES textures.cu)
 set_source_files_properties(per_thread.cu PROPERTIES COMPILE_OPTIONS --default-stream=per-thread)
 lockstep_add_test(porting_advice DEVICE SOURCES advice.cu)
 set_tests_properties(porting_advice PROPERTIES LABELS managed)
+lockstep_add_test(porting_blocking DEVICE SOURCES blocking.cu)
+set_tests_properties(porting_blocking PROPERTIES ENVIRONMENT CUDA_LAUNCH_BLOCKING=1)
 lockstep_add_test(porting_hip_spelling DEVICE SOURCES hip_spelling.cu)
 lockstep_add_script_test(porting_support_table support_table.sh ARGS "${CMAKE_COMMAND}")
 

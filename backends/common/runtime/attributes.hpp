@@ -13,6 +13,7 @@ inline void describe_sharing(cudaDeviceProp& device) {
 }
 
 inline int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
+  // NOLINTBEGIN(bugprone-branch-clone): a table's rows may be alike.
   switch (attribute) {
 #define LOCKSTEP_ATTRIBUTE(name, code, member) \
   case name: return static_cast<int>(properties.member);
@@ -21,6 +22,7 @@ inline int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribu
 #include "../api/attributes.def"
 #undef LOCKSTEP_ATTRIBUTE
   }
+  // NOLINTEND(bugprone-branch-clone)
   throw Failure{cudaErrorInvalidValue};
 }
 

@@ -2,7 +2,9 @@
 #include "settings.hpp"
 
 #include <array>
+#include <cstdlib>
 #include <map>
+#include <string_view>
 
 #include "calls.hpp"
 #include "image_memory.hpp"
@@ -27,6 +29,14 @@ struct Settings {
 };
 
 using SettingsByDevice = std::map<int, Settings>;
+
+bool launches_block() {
+  static const bool blocks = [] {
+    const char* setting = std::getenv("CUDA_LAUNCH_BLOCKING");
+    return setting != nullptr && std::string_view(setting) == "1";
+  }();
+  return blocks;
+}
 
 void forget_settings(int device) {
   Locked<SettingsByDevice>()->erase(device);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "../../common/runtime/settings.hpp"
 #include "children.hpp"
 #include "rocm.hpp"
 
@@ -74,6 +75,7 @@ void launch(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t 
   if (is_captured(stream)) return capture_launch(stream, kernel, grid, block, arguments, shared_bytes, is_cooperative);
   require_limits(kernel, grid, block, shared_bytes);
   submit_launch(kernel, grid, block, arguments, shared_bytes, stream, is_cooperative);
+  if (launches_block()) wait_for_stream(stream);
 }
 
 }  // namespace

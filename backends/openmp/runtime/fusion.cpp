@@ -158,7 +158,8 @@ Replay fuse(const std::vector<Wave>& waves) {
   // A graph's launches take turns, so one thread counts at a time.
   return [packed, launches = 0U](cudaStream_t stream) mutable {
     watch_for_exit();
-    submit_waves(find_stream(stream), packed, ++launches < 4 || launches % launches_per_timing == 0);
+    ++launches;
+    submit_waves(find_stream(stream), packed, launches < 4 || launches % launches_per_timing == 0);
   };
 }
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "../../common/graphs/backend.hpp"
+#include "../../common/runtime/settings.hpp"
 #include "../simd/postponed.hpp"
 #include "api.hpp"
 #include "children.hpp"
@@ -102,6 +103,7 @@ void launch(const void* stub, dim3 grid, dim3 block, void** arguments, size_t sh
   if (is_captured(stream)) return capture_launch(stream, stub, grid, block, arguments, shared_bytes, cooperative);
   submit(launchable(stub, grid, block, shared_bytes, cooperative), grid, block, arguments, shared_bytes, stream,
          cooperative);
+  if (launches_block()) synchronize(*find_stream(stream));
 }
 
 }  // namespace
