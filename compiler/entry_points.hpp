@@ -48,7 +48,8 @@ struct Variant {
 enum Trait : uint32_t {
   independent_blocks = 1,  // They may run in one group, their warps in any order.
   uses_shared_memory = 2,
-  needs_true_warps = 4,  // It has warp operations or volatile accesses, so a vector must hold whole warps.
+  needs_true_warps =
+      4,  // It has warp operations, lane numbers or volatile accesses, so a vector must hold whole warps.
   frame_per_warp = 8,
   needs_small_grid = 16,  // It assumes that gridDim * blockDim stays within small_grid_threads on each axis.
   scatters = 32,          // Neighbouring lanes touch distant memory, so a block's warps should stay together.

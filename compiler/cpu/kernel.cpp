@@ -76,6 +76,8 @@ class KernelCompiler {
     if (auto obstacle = find_split_warp_operation(shapes)) return obstacle;
 
     traits_ = traits_of(shapes);
+    // A thread's place in the vector stands for its lane's number.
+    if (calls(*scalar, Primitive::lane)) traits_ |= needs_true_warps;
     const SmallVector<Choice> choices = layouts_for(shapes, traits_, thread_limit);
     cut_before_shared_tails(*thread);
     for (const Choice& choice : choices) {

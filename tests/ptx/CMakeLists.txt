@@ -20,6 +20,8 @@ foreach(engine IN LISTS LOCKSTEP_TEST_ENGINES)
   endforeach()
 endforeach()
 
+lockstep_add_test(ptx_lanes DEVICE SOURCES lanes.cu)
+
 lockstep_add_test_program(ptx_module module.cu)
 lockstep_add_output_test(ptx_module TARGET ptx_module EXPECTED module.expected ARGS "${CMAKE_CURRENT_SOURCE_DIR}")
 lockstep_add_script_test(ptx_linked linked.sh DEVICE ARGS $<TARGET_FILE:lockstep_cc> $<TARGET_FILE:ptx_module>)

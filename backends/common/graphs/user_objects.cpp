@@ -24,7 +24,8 @@ UserObject& find_object(cudaUserObject_t handle, unsigned count) {
 
 void release(UserObject& object, unsigned count) {
   require(count <= object.count);
-  if ((object.count -= count) == 0) object.held = nullptr;
+  object.count -= count;
+  if (object.count == 0) object.held = nullptr;
 }
 
 }  // namespace
@@ -75,6 +76,7 @@ cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t objec
     References& references = find_graph(graph).references;
     Reference& reference = entry_of(references, object);
     require(count != 0 && count <= reference.count);
-    if ((reference.count -= count) == 0) references.erase(object);
+    reference.count -= count;
+    if (reference.count == 0) references.erase(object);
   });
 }

@@ -13,6 +13,7 @@ bool may_fuse(const Launch& /*launch*/) { return false; }
 Replay fuse(const std::vector<Wave>& /*waves*/) { throw Failure{cudaErrorNotSupported}; }
 
 // Streams share hardware queues, so one that is held could hold up the body's work too. The caller waits instead.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the other backend keeps it.
 void run_in_order(cudaStream_t stream, std::function<void()> body) {
   wait_for_stream(stream);
   body();
