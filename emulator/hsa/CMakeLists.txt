@@ -1,7 +1,7 @@
 # The library that takes the place of ROCm's HSA runtime when it is preloaded.
 
 add_library(lockstep_emulator SHARED agents.cpp code_object.cpp comgr.cpp copies.cpp engine_choice.cpp executables.cpp
-            managed.cpp memory.cpp pools.cpp queues.cpp refused.cpp scheduler.cpp signals.cpp system.cpp)
+            managed.cpp mappings.cpp memory.cpp pools.cpp queues.cpp refused.cpp scheduler.cpp signals.cpp system.cpp)
 target_include_directories(lockstep_emulator SYSTEM PRIVATE "${LOCKSTEP_HSA_INCLUDE_DIR}" "${LOCKSTEP_COMGR_INCLUDE_DIR}")
 # Every access of a kernel may ask it for an allocation, so it is optimized in any build.
 target_compile_options(lockstep_emulator PRIVATE -O2)

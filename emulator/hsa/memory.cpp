@@ -9,6 +9,7 @@
 #include <shared_mutex>
 
 #include "managed.hpp"
+#include "mappings.hpp"
 
 namespace lockstep::emulator {
 namespace {
@@ -75,6 +76,7 @@ bool release(void* pointer) {
 }
 
 Allocation find_allocation(const Agent& gpu, uint64_t address) {
+  if (const Allocation mapped = find_mapped(gpu, address); mapped.end != 0) return mapped;
   Memory& memory = the<Memory>();
   const std::shared_lock lock(memory.mutex);
   if (const Block* block = memory.find_block(address); block && (block->users & gpu.bit())) return block->extent;

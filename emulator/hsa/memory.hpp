@@ -11,6 +11,8 @@ namespace lockstep::emulator {
 // touched.
 void* allocate(Agent& owner, uint64_t bytes, bool is_fine_grained, GpuSet users);
 
+Agent& owner_of_pool(uint64_t handle);
+
 // Whether `allocate` had returned the pointer.
 bool release(void* pointer);
 
@@ -20,7 +22,7 @@ struct Release {
 template <class T>
 using Owned = std::unique_ptr<T, Release>;
 
-// What a kernel on the GPU finds at the address, managed memory included.
+// What a kernel on the GPU finds at the address, managed and mapped memory included.
 Allocation find_allocation(const Agent& gpu, uint64_t address);
 
 inline void* without_alias(const void* pointer) { return pointer_to(address_of(pointer) & ~alias_bit); }

@@ -42,6 +42,8 @@ hsa_amd_memory_pool_link_info_t link_between(const Agent& one, const Agent& othe
 
 }  // namespace
 
+Agent& lockstep::emulator::owner_of_pool(uint64_t handle) { return *pool_of({handle}).owner; }
+
 hsa_status_t hsa_amd_agent_iterate_memory_pools(hsa_agent_t agent,
                                                 hsa_status_t (*callback)(hsa_amd_memory_pool_t, void*), void* data) {
   for (const Pool& pool : the<Pools>().all) {

@@ -13,7 +13,6 @@ int refuse(const char* function, const char* feature) {
 constexpr const char* images = "images or textures";
 constexpr const char* graphics = "buffers shared with graphics libraries";
 constexpr const char* sharing = "memory shared between processes";
-constexpr const char* mapping = "virtual memory management";
 
 }  // namespace
 
@@ -34,16 +33,6 @@ REFUSE(hsa_amd_interop_unmap_buffer, graphics)
 REFUSE(hsa_amd_ipc_memory_attach, sharing)
 REFUSE(hsa_amd_ipc_memory_create, sharing)
 REFUSE(hsa_amd_ipc_memory_detach, sharing)
-REFUSE(hsa_amd_vmem_address_free, mapping)
-REFUSE(hsa_amd_vmem_address_reserve, mapping)
-REFUSE(hsa_amd_vmem_export_shareable_handle, mapping)
-REFUSE(hsa_amd_vmem_get_access, mapping)
-REFUSE(hsa_amd_vmem_handle_create, mapping)
-REFUSE(hsa_amd_vmem_handle_release, mapping)
-REFUSE(hsa_amd_vmem_import_shareable_handle, mapping)
-REFUSE(hsa_amd_vmem_map, mapping)
-REFUSE(hsa_amd_vmem_set_access, mapping)
-REFUSE(hsa_amd_vmem_unmap, mapping)
 REFUSE(hsa_amd_coherency_set_type, "choice of coherency")
 REFUSE(hsa_memory_register, "agents with HSA's full profile")
 REFUSE(hsa_memory_deregister, "agents with HSA's full profile")

@@ -23,9 +23,9 @@ hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void* value) {
     case HSA_SYSTEM_INFO_VERSION_MINOR: return answer<uint16_t>(value, 1);
     case HSA_SYSTEM_INFO_TIMESTAMP: return answer(value, timestamp());
     case HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY: return answer<uint64_t>(value, 1'000'000'000);
-    case HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED: return answer(value, true);
-    case HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT:
-    case offers_virtual_memory: return answer(value, false);
+    case HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED:
+    case offers_virtual_memory: return answer(value, true);
+    case HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT: return answer(value, false);
     default: return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   }
 }

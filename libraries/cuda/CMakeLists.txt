@@ -2,9 +2,9 @@ include(generate.cmake)
 lockstep_generate_driver("${LOCKSTEP_GENERATED_HEADER_FOLDER}/lockstep/cuda")
 
 set(sources "${CMAKE_CURRENT_BINARY_DIR}/entries.cpp" arrays.cpp contexts.cpp copies.cpp devices.cpp from_runtime.cpp graphs.cpp kernels.cpp
-            links.cpp memory.cpp modules.cpp streams.cpp ${BACKEND}/backend.cpp)
+            links.cpp mappings.cpp memory.cpp modules.cpp pages.cpp streams.cpp ${BACKEND}/backend.cpp ${BACKEND}/page_tables.cpp)
 if(BACKEND STREQUAL "omp")
-  list(APPEND sources omp/pages.cpp omp/mappings.cpp omp/stream_values.cpp)
+  list(APPEND sources omp/stream_values.cpp)
 endif()
 lockstep_add_vendor_library(cuda ONLY cuInit SOURCES ${sources})
 target_compile_definitions(lockstep_cuda PRIVATE LOCKSTEP_DEFINES_DRIVER)

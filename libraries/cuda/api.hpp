@@ -131,7 +131,7 @@ void get_pointer_attribute(void* value, CUpointer_attribute attribute, const voi
 void get_pointer_attributes(unsigned count, const CUpointer_attribute* attributes, void** values, const void* pointer);
 void create_pool(CUmemoryPool* pool, const CUmemPoolProps* properties);
 
-// omp/pages.cpp and omp/mappings.cpp
+// pages.cpp and mappings.cpp
 void get_granularity(size_t* bytes, const CUmemAllocationProp* properties, CUmemAllocationGranularity_flags option);
 void create_pages(CUmemGenericAllocationHandle* handle, size_t bytes, const CUmemAllocationProp* properties,
                   unsigned long long flags);

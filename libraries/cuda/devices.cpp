@@ -4,6 +4,7 @@
 
 #include "api.hpp"
 #include "backend.hpp"
+#include "page_tables.hpp"
 
 namespace lockstep::detail::cuda {
 namespace {
@@ -88,9 +89,9 @@ void get_device_attribute(int* value, CUdevice_attribute attribute, CUdevice dev
   require(value != nullptr && is_at_most(attribute, CU_DEVICE_ATTRIBUTE_MAX));
   switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS:
-    case CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR:
+    case CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR: *value = has_omp_rows() ? 1 : 0; return;
     case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
-    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED: *value = has_omp_rows() ? 1 : 0; return;
+    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED: *value = has_virtual_memory() ? 1 : 0; return;
     case CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER: *value = 1; return;
     case CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1:
     case CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1:

@@ -1,13 +1,12 @@
 #include "allocations.hpp"
 
+#include <atomic>
 #include <map>
-#include <vector>
 
 namespace lockstep::detail::runtime {
 
 struct Allocations {
   std::map<uintptr_t, Allocation> by_address;
-  uint64_t last_serial = 0;
 };
 
 namespace {
@@ -61,7 +60,7 @@ std::optional<Allocation> find_recorded(const void* pointer, size_t bytes) {
 
 std::optional<Allocation> find_allocation(const void* pointer) {
   const std::optional<Allocation> recorded = find_recorded(pointer, 1);
-  if (recorded && recorded->kind == MemoryKind::registered) return recorded;
+  if (recorded && (recorded->kind == MemoryKind::registered || recorded->is_mapped)) return recorded;
   const std::optional<Allocation> known = ask_rocm(pointer);
   if (!recorded) return known;
   // HIP source may have freed it, and ROCm may round a size up.
@@ -70,12 +69,21 @@ std::optional<Allocation> find_allocation(const void* pointer) {
   return known;
 }
 
-void add_allocation(const Allocation& allocation) {
+uint64_t next_serial() {
+  static std::atomic<uint64_t> last{0};
+  return ++last;
+}
+
+void replace_allocations(const void* begin, size_t bytes, const std::vector<Allocation>& replacements) {
   Locked<Allocations> allocations;
   auto& entries = allocations->by_address;
-  const uintptr_t begin = address_of(allocation.begin);
-  entries.erase(entries.lower_bound(begin), entries.lower_bound(begin + allocation.bytes));
-  entries.emplace(begin, allocation).first->second.serial = ++allocations->last_serial;
+  entries.erase(entries.lower_bound(address_of(begin)), entries.lower_bound(address_of(begin) + bytes));
+  for (const Allocation& allocation : replacements)
+    entries.emplace(address_of(allocation.begin), allocation).first->second.serial = next_serial();
+}
+
+void add_allocation(const Allocation& allocation) {
+  replace_allocations(allocation.begin, allocation.bytes, {allocation});
 }
 
 void remove_allocation(const void* begin) { Locked<Allocations>()->by_address.erase(address_of(begin)); }
@@ -85,7 +93,8 @@ void release_memory_of(int device) {
   {
     Locked<Allocations> allocations;
     for (const auto& [address, allocation] : allocations->by_address) {
-      if (allocation.device == device && !allocation.is_variable) begins.push_back(allocation.begin);
+      if (allocation.device == device && !allocation.is_variable && !allocation.is_mapped)
+        begins.push_back(allocation.begin);
     }
   }
   for (char* const begin : begins) {

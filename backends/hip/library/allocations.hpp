@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "../../common/runtime/memory.hpp"
 #include "rocm.hpp"
@@ -15,7 +16,9 @@ struct Allocation {
   int device;
   unsigned flags = 0;  // Those of host memory, as the program gave them.
   bool is_variable = false;
-  uint64_t serial = 0;  // No other recorded allocation has had it.
+  uint64_t serial = 0;     // No other recorded allocation has had it.
+  bool is_mapped = false;  // By cuMemMap, so only cuMemUnmap ends it. It may be several mappings that touch.
+  bool is_readable = true, is_writable = true;
 
   bool is_host() const { return kind == MemoryKind::pinned || kind == MemoryKind::registered; }
 
@@ -32,6 +35,11 @@ std::optional<Allocation> find_allocation(const void* pointer);
 // reset must release.
 void add_allocation(const Allocation& allocation);
 void remove_allocation(const void* begin);
+
+// Puts these in the place of all that begin in the range, in one step.
+void replace_allocations(const void* begin, size_t bytes, const std::vector<Allocation>& replacements);
+
+uint64_t next_serial();
 
 // One of the recorded allocations that have a byte in this range.
 std::optional<Allocation> find_recorded(const void* pointer, size_t bytes);

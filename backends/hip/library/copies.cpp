@@ -1,8 +1,8 @@
 // Copying and setting memory. ROCm takes more on trust than CUDA, so each range is checked here first.
 #include "../../common/runtime/copies.hpp"
 
+#include <algorithm>
 #include <array>
-
 #include <cstring>
 
 #include "allocations.hpp"
@@ -16,8 +16,43 @@ std::optional<Allocation> check_side(const void* pointer, size_t pitch, size_t s
   const size_t span = multiply_add(slice_pitch, extent.depth - 1, multiply_add(pitch, extent.height - 1, extent.width));
   require(pointer != nullptr && span <= ~reinterpret_cast<uintptr_t>(pointer));
   const std::optional<Allocation> allocation = find_allocation(pointer);
-  require(allocation ? allocation->has_room(pointer, span) : !must_be_known);
+  require(allocation ? allocation->is_readable && allocation->has_room(pointer, span) : !must_be_known);
   return allocation;
+}
+
+// One side of a copy or a set.
+struct Rows {
+  const char* begin;
+  size_t pitch;
+  bool is_mapped;
+
+  Rows(const void* begin, size_t pitch, const std::optional<Allocation>& known)
+      : begin(static_cast<const char*>(begin)), pitch(pitch), is_mapped(known && known->is_mapped) {}
+
+  char* at(size_t x, size_t y) const { return const_cast<char*>(begin) + y * pitch + x; }
+
+  // The bytes from there to the end of its mapping.
+  size_t room_at(size_t x, size_t y) const {
+    if (!is_mapped) return SIZE_MAX;
+    void* mapping = nullptr;
+    size_t bytes = 0;
+    check(hipMemGetAddressRange(&mapping, &bytes, at(x, y)));
+    return bytes - static_cast<size_t>(at(x, y) - static_cast<char*>(mapping));
+  }
+};
+
+// ROCm refuses to go from one mapping on into the next. So `work` is called with each part that stays in one.
+template <class Work>
+void between_seams(const Rows& to, const Rows& from, size_t width, size_t height, Work work) {
+  for (size_t x = 0, y = 0; y < height;) {
+    const size_t to_room = to.room_at(x, y), from_room = from.room_at(x, y);
+    const size_t part = std::min({width - x, to_room, from_room});
+    const size_t further_rows =
+        part < width ? 0 : std::min({height - y - 1, (to_room - width) / to.pitch, (from_room - width) / from.pitch});
+    work(to.at(x, y), from.at(x, y), part, further_rows + 1);
+    x = (x + part) % width;
+    if (x == 0) y += further_rows + 1;
+  }
 }
 
 // Makes the default stream of one device wait for what is queued in another's.
@@ -49,7 +84,9 @@ bool waits_first(Timing timing) {
   return timing == Timing::synchronous;
 }
 
-void copy_slice(const Copy& rows, char* to, const char* from, cudaMemcpyKind kind, Timing timing, cudaStream_t stream) {
+void copy_slice(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t stream) {
+  char* const to = static_cast<char*>(rows.to);
+  const char* const from = static_cast<const char*>(rows.from);
   const bool waits = waits_first(timing);
   if (kind == cudaMemcpyHostToHost) {
     wait_for_stream(stream);
@@ -120,10 +157,14 @@ void set(const cudaPitchedPtr& to, Pattern pattern, cudaExtent extent, Timing ti
   require(to.pitch >= extent.width && (extent.depth == 1 || to.ysize >= extent.height));
   const size_t slice_pitch = extent.depth == 1 ? 0 : multiply_add(to.pitch, to.ysize, 0);
   const std::optional<Allocation> known = check_side(to.ptr, to.pitch, slice_pitch, extent, true);
+  require(known && known->is_writable);
   if (to.ysize == extent.height) extent = {extent.width, extent.height * extent.depth, 1};
   take_turn(known, std::nullopt, timing, [&] {
     for (size_t z = 0; z < extent.depth; ++z) {
-      set_slice(static_cast<char*>(to.ptr) + z * slice_pitch, to.pitch, pattern, extent, timing, stream);
+      const Rows slice(static_cast<char*>(to.ptr) + z * slice_pitch, to.pitch, known);
+      between_seams(slice, slice, extent.width, extent.height, [&](char* part, char*, size_t width, size_t height) {
+        set_slice(part, to.pitch, pattern, {width, height, 1}, timing, stream);
+      });
     }
   });
 }
@@ -139,6 +180,7 @@ void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t str
       check_side(rows.to, rows.to_pitch, rows.to_slice_pitch, extent, both || kind == cudaMemcpyHostToDevice);
   const auto from_known =
       check_side(rows.from, rows.from_pitch, rows.from_slice_pitch, extent, both || kind == cudaMemcpyDeviceToHost);
+  require(!to_known || to_known->is_writable);
 
   // ROCm follows the kind where CUDA follows the pointers, unless it is told to look at them.
   kind = to_known || from_known ? cudaMemcpyDefault : cudaMemcpyHostToHost;
@@ -151,8 +193,12 @@ void copy(const Copy& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t str
   if (timing == Timing::replayed && !from_known) wait_for_stream(stream);
   take_turn(to_known, from_known, timing, [&] {
     for (size_t z = 0; z < slices.depth; ++z) {
-      copy_slice(slices, static_cast<char*>(rows.to) + z * rows.to_slice_pitch,
-                 static_cast<const char*>(rows.from) + z * rows.from_slice_pitch, kind, timing, stream);
+      const Rows to(static_cast<char*>(rows.to) + z * rows.to_slice_pitch, rows.to_pitch, to_known);
+      const Rows from(static_cast<const char*>(rows.from) + z * rows.from_slice_pitch, rows.from_pitch, from_known);
+      between_seams(to, from, slices.width, slices.height,
+                    [&](char* target, char* source, size_t width, size_t height) {
+                      copy_slice({target, to.pitch, source, from.pitch, width, height}, kind, timing, stream);
+                    });
     }
   });
   // The caller may change or read pageable memory once the call returns. Not all of ROCm's copies wait for that.

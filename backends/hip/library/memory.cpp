@@ -18,7 +18,7 @@ Allocation require_allocation(const void* pointer) {
 void require_beginning(void* pointer, MemoryKind kind, MemoryKind other_kind) {
   const Allocation allocation = require_allocation(pointer);
   require((allocation.kind == kind || allocation.kind == other_kind) && allocation.begin == pointer);
-  require(!allocation.is_variable);
+  require(!allocation.is_variable && !allocation.is_mapped);
 }
 
 // ROCm waits for the device first.

@@ -1,9 +1,9 @@
 // What the CPU's runtime knows of memory and devices.
 #include "../backend.hpp"
 
+#include "../pages.hpp"
 #include "backends/openmp/runtime/allocations.hpp"
 #include "backends/openmp/runtime/api.hpp"
-#include "pages.hpp"
 
 namespace lockstep::detail::cuda {
 

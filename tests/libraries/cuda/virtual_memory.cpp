@@ -39,6 +39,21 @@ TEST_CASE_FIXTURE(WithModule, "pages are mapped where the program says") {
   ok(cuMemsetD32(values, 5, 4));
   ok(cuLaunchKernel(add, 1, 1, 1, 3, 1, 1, 0, nullptr, arguments, nullptr));
   CHECK(read(values, 4) == Numbers{106, 106, 106, 5});
+  // So do rows, of which the second is cut in two.
+  ok(cuMemsetD32(values - 64, 0, 32));
+  ok(cuMemsetD2D32(values - 32, 32, 7, 4, 3));
+  Numbers rows(15);
+  CUDA_MEMCPY2D copy{};
+  copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+  copy.srcDevice = values - 32;
+  copy.srcPitch = 32;
+  copy.dstMemoryType = CU_MEMORYTYPE_HOST;
+  copy.dstHost = rows.data();
+  copy.dstPitch = copy.WidthInBytes = 20;
+  copy.Height = 3;
+  ok(cuMemcpy2DUnaligned(&copy));
+  CHECK(Numbers(rows.begin(), rows.begin() + 14) == Numbers{7, 7, 7, 7, 0, 7, 7, 7, 7, 0, 7, 7, 7, 7});
+  ok(cuMemcpyHtoD(values, Numbers{106, 106, 106, 5}.data(), 16));
   CHECK(cuMemsetD8(base, 0, 3 * unit + 1) == CUDA_ERROR_INVALID_VALUE);
   CHECK(cuMemFree(base) == CUDA_ERROR_INVALID_VALUE);
   ok(cuMemGetAddressRange(&begin, nullptr, values + 12));

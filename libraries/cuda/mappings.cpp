@@ -1,14 +1,6 @@
-// Reserved addresses, and the pages that are mapped into them. To the runtime, neighbours with the same access are one
-// allocation, so a copy or a kernel may run across them.
-#include <sys/mman.h>
-
-#include <algorithm>
-#include <map>
-
-#include "../api.hpp"
+// Reserved addresses, and the pages that are mapped into them.
+#include "api.hpp"
 #include "backends/common/runtime/locked.hpp"
-#include "backends/openmp/runtime/allocations.hpp"
-#include "backends/openmp/runtime/api.hpp"
 #include "pages.hpp"
 
 namespace lockstep::detail::cuda {
@@ -16,15 +8,15 @@ namespace lockstep::detail::cuda {
 struct Mapping {
   size_t bytes;
   std::shared_ptr<Pages> pages;
-  CUmemAccess_flags access[runtime::max_devices] = {};
-
-  // The devices share one table of pages.
-  CUmemAccess_flags widest_access() const { return *std::max_element(std::begin(access), std::end(access)); }
+  Access access{};
 };
 
 struct AddressSpace {
   struct Reservation {
     size_t bytes;
+    // What the backend gave, which is more if it had to be aligned.
+    void* taken;
+    size_t taken_bytes;
   };
 
   std::map<uintptr_t, Reservation> reservations;
@@ -34,8 +26,6 @@ struct AddressSpace {
 namespace {
 
 using Space = runtime::Locked<AddressSpace>;
-
-constexpr int as_reservation = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 struct Range {
   uintptr_t begin, end;
@@ -78,35 +68,22 @@ bool has_mapping(AddressSpace& space, Range range) {
 }
 
 // The range has changed, and with it perhaps what its neighbours are part of.
-void tell_runtime(const AddressSpace& space, Range range) {
-  for (const uintptr_t neighbour : {range.begin - 1, range.end}) {
-    const std::optional<runtime::Allocation> run = runtime::allocations().find(as_pointer(neighbour));
-    if (!run || !run->is_mapped) continue;
-    range.begin = std::min(range.begin, key_of(run->begin));
-    range.end = std::max(range.end, key_of(run->begin) + run->bytes);
-  }
-  std::vector<runtime::Allocation> runs;
+void tell_runtime(AddressSpace& space, Range range) {
+  const auto none = space.mappings.end();
+  for (auto entry = none; (entry = entry_at(space.mappings, range.begin - 1)) != none;) range.begin = entry->first;
+  for (auto entry = none; (entry = space.mappings.find(range.end)) != none;) range.end += entry->second.bytes;
+  std::vector<Run> runs;
   for (auto entry = space.mappings.lower_bound(range.begin); entry != space.mappings.lower_bound(range.end); ++entry) {
     const Mapping& mapping = entry->second;
-    if (mapping.widest_access() == CU_MEM_ACCESS_FLAGS_PROT_NONE) continue;
-    runtime::Allocation run{static_cast<char*>(as_pointer(entry->first)), mapping.bytes, runtime::MemoryKind::device};
-    run.home.device = mapping.pages->properties.location.id;
-    run.is_mapped = true;
-    run.is_read_only = mapping.widest_access() == CU_MEM_ACCESS_FLAGS_PROT_READ;
-    if (!runs.empty() && runs.back().begin + runs.back().bytes == run.begin &&
-        runs.back().is_read_only == run.is_read_only) {
+    const Run run{static_cast<char*>(as_pointer(entry->first)), mapping.bytes, mapping.pages->properties.location.id,
+                  mapping.access.widest()};
+    if (!runs.empty() && runs.back().begin + runs.back().bytes == run.begin && runs.back().access == run.access) {
       runs.back().bytes += run.bytes;
     } else {
       runs.push_back(run);
     }
   }
-  runtime::allocations().replace(as_pointer(range.begin), range.end - range.begin, runs);
-}
-
-// Queued work may still use what is taken away.
-void wait_for_devices() {
-  runtime::admit_call();
-  runtime::scheduler().wait_for_devices(runtime::every_device);
+  replace_runs(as_pointer(range.begin), range.end - range.begin, runs);
 }
 
 }  // namespace
@@ -121,30 +98,26 @@ std::optional<Extent> mapping_at(const void* pointer) {
                 pages.serial,
                 nullptr,
                 true,
-                entry->second.widest_access(),
+                entry->second.access.widest(),
                 pages.properties.requestedHandleTypes};
 }
 
 void reserve_addresses(void** pointer, size_t bytes, size_t alignment, void* wanted, unsigned long long flags) {
+  require(has_virtual_memory(), CUDA_ERROR_NOT_SUPPORTED);
   require(pointer != nullptr && bytes != 0 && (bytes | key_of(wanted)) % granularity == 0 &&
           (alignment & (alignment - 1)) == 0 && flags == 0);
   alignment = std::max(alignment, granularity);
   require(bytes <= PTRDIFF_MAX - alignment && alignment <= PTRDIFF_MAX, CUDA_ERROR_OUT_OF_MEMORY);
   // An address that is wanted is taken if it is free. Any other may need aligning.
   for (const size_t slack : {size_t{0}, alignment}) {
-    void* const taken = mmap(wanted, bytes + slack, PROT_NONE, as_reservation, -1, 0);
-    require(taken != MAP_FAILED, CUDA_ERROR_OUT_OF_MEMORY);
+    void* const taken = take_addresses(bytes + slack, wanted);
     const size_t before = -key_of(taken) & (alignment - 1);
-    if (before > slack) {
-      munmap(taken, bytes);
-      continue;
+    if (before <= slack) {
+      *pointer = static_cast<char*>(taken) + before;
+      Space()->reservations[key_of(*pointer)] = {bytes, taken, bytes + slack};
+      return;
     }
-    char* const begin = static_cast<char*>(taken) + before;
-    if (before != 0) munmap(taken, before);
-    if (before != slack) munmap(begin + bytes, slack - before);
-    Space()->reservations[key_of(begin)] = {bytes};
-    *pointer = begin;
-    return;
+    give_addresses(taken, bytes);
   }
 }
 
@@ -153,7 +126,7 @@ void free_addresses(void* pointer, size_t bytes) {
   Space space;
   const auto entry = space->reservations.find(range.begin);
   require(entry != space->reservations.end() && entry->second.bytes == bytes && !has_mapping(*space, range));
-  munmap(pointer, bytes);
+  give_addresses(entry->second.taken, entry->second.taken_bytes);
   space->reservations.erase(entry);
 }
 
@@ -164,19 +137,21 @@ void map_pages(void* pointer, size_t bytes, size_t offset, CUmemGenericAllocatio
   require(offset == 0 && bytes == pages->bytes, CUDA_ERROR_NOT_SUPPORTED);
   Space space;
   require(flags == 0 && covers(space->reservations, range) && !has_mapping(*space, range));
-  // With no old size, this makes a second mapping of the same pages.
-  require(mremap(pages->original, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, pointer) != MAP_FAILED,
-          CUDA_ERROR_OUT_OF_MEMORY);
+  pages->map_at(pointer);
   space->mappings[range.begin] = {bytes, pages};
+  tell_runtime(*space, range);
 }
 
+// Queued work may still use what is taken away.
 void unmap_pages(void* pointer, size_t bytes) {
   const Range range(pointer, bytes);
   wait_for_devices();
   Space space;
   require(covers(space->reservations, range) && !splits_mapping(*space, range));
-  require(mmap(pointer, bytes, PROT_NONE, as_reservation | MAP_FIXED, -1, 0) != MAP_FAILED, CUDA_ERROR_OUT_OF_MEMORY);
-  space->mappings.erase(space->mappings.lower_bound(range.begin), space->mappings.lower_bound(range.end));
+  for (auto entry = space->mappings.lower_bound(range.begin); entry != space->mappings.lower_bound(range.end);) {
+    unmap_range(as_pointer(entry->first), entry->second.bytes);
+    entry = space->mappings.erase(entry);
+  }
   tell_runtime(*space, range);
 }
 
@@ -191,12 +166,10 @@ void set_access(void* pointer, size_t bytes, const CUmemAccessDesc* accesses, si
   }
   Space space;
   require(covers(space->mappings, range) && !splits_mapping(*space, range));
-  static_assert(CU_MEM_ACCESS_FLAGS_PROT_READ == PROT_READ &&
-                CU_MEM_ACCESS_FLAGS_PROT_READWRITE == (PROT_READ | PROT_WRITE));
   for (auto entry = space->mappings.find(range.begin); entry != space->mappings.lower_bound(range.end); ++entry) {
     Mapping& mapping = entry->second;
-    for (size_t i = 0; i < count; ++i) mapping.access[accesses[i].location.id] = accesses[i].flags;
-    require(mprotect(as_pointer(entry->first), mapping.bytes, mapping.widest_access()) == 0, CUDA_ERROR_OUT_OF_MEMORY);
+    for (size_t i = 0; i < count; ++i) mapping.access.by_device[accesses[i].location.id] = accesses[i].flags;
+    protect_range(as_pointer(entry->first), mapping.bytes, mapping.access);
   }
   tell_runtime(*space, range);
 }
@@ -206,7 +179,8 @@ void get_access(unsigned long long* flags, const CUmemLocation* location, const 
   Space space;
   const auto entry = entry_at(space->mappings, key_of(pointer));
   require(entry != space->mappings.end());
-  output(flags) = entry->second.access[device];
+  const auto& granted = entry->second.access.by_device;
+  output(flags) = granted.count(device) != 0 ? granted.at(device) : CU_MEM_ACCESS_FLAGS_PROT_NONE;
 }
 
 void retain_pages(CUmemGenericAllocationHandle* handle, const void* pointer) {
