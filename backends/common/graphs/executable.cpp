@@ -243,6 +243,17 @@ void change_executable(cudaGraphExec_t executable, cudaGraphNode_t original, con
   retire(found, std::move(references));
 }
 
+std::set<const void*> kernels_of_executables() {
+  const std::lock_guard lock(graph_mutex());
+  std::set<const void*> kernels;
+  for (const auto& [handle, executable] : shared<Executables>()) {
+    for (const Node* node : executable->graph->all_nodes()) {
+      if (const auto* launch = std::get_if<Launch>(&node->action)) kernels.insert(launch->kernel);
+    }
+  }
+  return kernels;
+}
+
 void destroy_executables_of(int device) {
   Executables& all = shared<Executables>();
   for (auto entry = all.begin(); entry != all.end();) {

@@ -1,6 +1,9 @@
 // cudaLibraryLoadData and its kin. A kernel's handle is the address by which the runtime knows it.
+#include <algorithm>
 #include <filesystem>
+#include <utility>
 
+#include "../graphs/executable.hpp"
 #include "calls.hpp"
 #include "jit_options.hpp"
 #include "locked.hpp"
@@ -11,6 +14,8 @@ namespace lockstep::detail::runtime {
 
 struct LoadedLibraries {
   std::map<cudaLibrary_t, std::shared_ptr<Module>> by_handle;
+  // Unloaded ones whose kernels an instantiated graph may still launch, as it may in CUDA.
+  std::vector<std::shared_ptr<Module>> in_graphs;
   uintptr_t last_handle = 4096;
 };
 
@@ -81,9 +86,17 @@ cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t* library, const char* file, cu
 
 cudaError_t cudaLibraryUnload(cudaLibrary_t library) {
   return query([&] {
-    // The module waits for its launches, so it must outlive the lock.
-    const std::shared_ptr<Module> module = find_library(library);
-    Locked<LoadedLibraries>()->by_handle.erase(library);
+    // A module waits for its launches as it goes, so these must outlive the locks.
+    std::vector<std::shared_ptr<Module>> unloaded{find_library(library)};
+    const std::set<const void*> needed = lockstep::detail::graphs::kernels_of_executables();
+    const auto is_needed = [&](const auto& kernel) { return needed.count(kernel.second) != 0; };
+    Locked<LoadedLibraries> libraries;
+    libraries->by_handle.erase(library);
+    for (const auto& module : std::exchange(libraries->in_graphs, {})) unloaded.push_back(module);
+    for (const auto& module : unloaded) {
+      if (std::any_of(module->kernels().begin(), module->kernels().end(), is_needed))
+        libraries->in_graphs.push_back(module);
+    }
   });
 }
 

@@ -53,6 +53,25 @@ TEST_CASE_FIXTURE(WithModule, "sets, launches and copies are captured") {
   ok(cuGraphDestroy(graph));
 }
 
+TEST_CASE_FIXTURE(WithModule, "an instantiated graph outlives the module of its kernel") {
+  const CUDA_KERNEL_NODE_PARAMS launch{add, 1, 1, 1, 1, 1, 1, 0, arguments, nullptr, nullptr, nullptr};
+  CUgraph graph = nullptr;
+  CUgraphNode node = nullptr;
+  CUgraphExec launched = nullptr, fresh = nullptr;
+  ok(cuGraphCreate(&graph, 0));
+  ok(cuGraphAddKernelNode(&node, graph, nullptr, 0, &launch));
+  ok(cuGraphInstantiate(&launched, graph, 0));
+  ok(cuGraphInstantiate(&fresh, graph, 0));
+  ok(cuGraphDestroy(graph));
+  run(launched, stream);
+  ok(cuModuleUnload(module));
+  for (CUgraphExec executable : {launched, fresh}) {
+    run(executable, stream);
+    ok(cuGraphExecDestroy(executable));
+  }
+  CHECK(read(values, 1) == Numbers{303});
+}
+
 TEST_CASE_FIXTURE(WithModule, "nodes are added, read and changed") {
   int calls = 0, other_calls = 0;
   CUDA_MEMSET_NODE_PARAMS set{values, 0, 7, 4, 1, 1};
