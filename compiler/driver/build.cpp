@@ -157,7 +157,7 @@ void build(const Toolchain& toolchain, const Words& arguments) {
   if (has_own_flag(arguments, {"-v", "-dryrun"})) describe_toolkit(toolchain, arguments);
   const Options options = parse_options(arguments);
   if (options.is_dry_run) return;
-  if (contains(options.host_flags, "-v")) describe_link(toolchain, options);
+  if (contains(options.host_flags, "-v")) describe_link(toolchain, arguments, {"-L" + toolchain.toolkit + "/lib"});
   if (options.asks_host_compiler) {
     return run(Words{options.host_compiler.value_or(toolchain.host_compiler)} + options.host_flags);
   }

@@ -6,6 +6,7 @@
 #include "modes.hpp"
 #include "recording.hpp"
 #include "spelling.hpp"
+#include "stand_in.hpp"
 
 namespace lockstep::detail::driver {
 namespace {
@@ -56,19 +57,21 @@ Words library_flags(const Toolchain& toolchain) {
   return libraries;
 }
 
+std::string folder_of_runtime(const Toolchain& toolchain) {
+  for (const std::string& flag : toolchain.link_flags) {
+    const fs::path library(flag);
+    if (starts_with(library.filename().string(), "libcudart")) return library.parent_path();
+  }
+  throw std::runtime_error("this install names no CUDA runtime to link");
+}
+
 // A program and its shared libraries have one recorder, whose calls must reach the runtime that knows their kernels.
 Words shared_runtime_flags(const Toolchain& toolchain, const Words& arguments) {
   const auto names_runtime = [](const std::string& word) {
     return starts_with(word, "-cudart") || starts_with(word, "--cudart");
   };
   if (std::any_of(arguments.begin(), arguments.end(), names_runtime)) return {};
-  Words flags{"--cudart=shared"};
-  for (const std::string& flag : toolchain.link_flags) {
-    const fs::path library(flag);
-    if (starts_with(library.filename().string(), "libcudart"))
-      flags += {"-Xlinker", "-rpath=" + library.parent_path().string()};
-  }
-  return flags;
+  return {"--cudart=shared", "-Xlinker", "-rpath=" + folder_of_runtime(toolchain)};
 }
 
 struct CommandLine {
@@ -110,6 +113,10 @@ void build_with_nvcc(const Toolchain& toolchain, const Words& arguments) {
   if (contains(arguments, "--record")) {
     libraries = Words{"-Xlinker", toolchain.record_flag.substr(std::size("-Wl")), "-llockstep_record"} + libraries +
                 shared_runtime_flags(toolchain, arguments);
+  }
+  if (contains(arguments, "-Xcompiler=-v")) {
+    const std::string folder = folder_of_runtime(toolchain);
+    describe_link(toolchain, arguments, libraries + Words{"-L" + folder + "/stubs", "-L" + folder});
   }
   CommandLine line = sort_out(own);
   Words nvcc = nvcc_command(toolchain, own);

@@ -1,5 +1,6 @@
 #include "stand_in.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <iomanip>
 #include <iostream>
@@ -10,6 +11,18 @@
 #include "cursor.hpp"
 
 namespace lockstep::detail::driver {
+namespace {
+
+std::string linker_for(const Toolchain& toolchain, const Words& arguments) {
+  std::string linker = toolchain.host_compiler;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    Cursor cursor(arguments, i);
+    if (cursor.with_value({"-ccbin"})) linker = host_compiler_at(cursor.value);
+  }
+  return linker;
+}
+
+}  // namespace
 
 // The release is that of the backend's CUDART_VERSION. Builds count the lines, and the words in them, and take the
 // first number for the release.
@@ -42,11 +55,7 @@ void describe_nvcc_flags() {
 }
 
 void describe_toolkit(const Toolchain& toolchain, const Words& arguments) {
-  std::string linker = toolchain.host_compiler;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    Cursor cursor(arguments, i);
-    if (cursor.with_value({"-ccbin"})) linker = host_compiler_at(cursor.value);
-  }
+  const std::string linker = linker_for(toolchain, arguments);
   const std::string top = toolchain.toolkit;
   std::ostringstream libraries;
   libraries << std::quoted("-L" + top + "/lib");
@@ -57,10 +66,10 @@ void describe_toolkit(const Toolchain& toolchain, const Words& arguments) {
 
 // CMake takes the toolkit's folder from the first command of a linker that it sees. Under -v the C++ compiler would
 // print that without quotes, and CMake would cut the folder at a space.
-void describe_link(const Toolchain& toolchain, const Options& options) {
-  if (toolchain.toolkit.find(' ') == std::string::npos) return;
-  run({options.host_compiler.value_or(toolchain.host_compiler), "-###", "-L" + toolchain.toolkit + "/lib",
-       "-lcudadevrt", "-lcudart_static"});
+void describe_link(const Toolchain& toolchain, const Words& arguments, const Words& libraries) {
+  const auto has_space = [](const std::string& flag) { return flag.find(' ') != std::string::npos; };
+  if (std::none_of(libraries.begin(), libraries.end(), has_space)) return;
+  run(Words{linker_for(toolchain, arguments), "-###"} + libraries + Words{"-lcudadevrt", "-lcudart_static"});
 }
 
 Words with_flags_of_environment(const Words& arguments) {

@@ -17,8 +17,8 @@ void describe_nvcc_flags();
 // For -v, on standard error: where the headers are, and how another linker gets the runtime.
 void describe_toolkit(const Toolchain& toolchain, const Words& arguments);
 
-// For -Xcompiler -v, on standard error: the host compiler's command for a link with the toolkit's libraries.
-void describe_link(const Toolchain& toolchain, const Options& options);
+// For -Xcompiler -v, on standard error: the host compiler's command for a link with these flags and CUDA's runtime.
+void describe_link(const Toolchain& toolchain, const Words& arguments, const Words& libraries);
 
 // The arguments, with those that nvcc takes from its environment.
 Words with_flags_of_environment(const Words& arguments);
