@@ -134,7 +134,9 @@ Constant* compile_kernel(Function& thread, Function& flattened, unsigned thread_
   const std::optional<std::string> obstacle = thread_limit == 1
                                                   ? "__launch_bounds__ allows a block only one thread"
                                                   : compiler.compile(flattened, thread_limit, std::nullopt);
-  if (!obstacle) spare_scalar_code(thread, flattened);
+  // Unrolling all its scalar loops would take longer than widening them.
+  if (!obstacle && flattened.getInstructionCount() > most_for_fast_scalar_code && !thread.hasOptNone())
+    thread.addFnAttr(Attribute::OptimizeForSize);
   if (explanation != nullptr) {
     compiler.report().print(obstacle ? "not vectorised, runs on fibers: " + *obstacle : "vectorised", *explanation);
   }
@@ -143,11 +145,6 @@ Constant* compile_kernel(Function& thread, Function& flattened, unsigned thread_
 
 bool may_vectorise(Function& flattened, unsigned thread_limit) {
   return thread_limit != 1 && !find_obstacle(flattened);
-}
-
-void spare_scalar_code(Function& thread, const Function& flattened) {
-  if (flattened.getInstructionCount() > most_for_fast_scalar_code && !thread.hasOptNone())
-    thread.addFnAttr(Attribute::OptimizeForSize);
 }
 
 Constant* describe_postponed(GlobalVariable& postponed) {

@@ -14,9 +14,6 @@ Constant* compile_kernel(Function& thread, Function& flattened, unsigned thread_
 // False if the kernel is sure to run on fibers.
 bool may_vectorise(Function& flattened, unsigned thread_limit);
 
-// For a kernel that is vectorised, or will be. Unrolling all its scalar loops would take longer than widening them.
-void spare_scalar_code(Function& thread, const Function& flattened);
-
 // The CompiledKernel that leads to a PostponedKernel.
 Constant* describe_postponed(GlobalVariable& postponed);
 

@@ -3,6 +3,7 @@
 // vectorised. The plugin optimises vector code itself, after clang has dealt with the rest.
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 #if __has_include(<llvm/Plugins/PassPlugin.h>)
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -102,6 +103,8 @@ struct FinishObject : PassInfoMixin<FinishObject> {
 void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel) {
     postponed_file.empty() ? passes.addPass(JoinSides()) : passes.addPass(Resume());
+    // clang would simplify what only postponed kernels called before it noticed that.
+    passes.addPass(GlobalDCEPass());
   });
   builder.registerPeepholeEPCallback(
       [](FunctionPassManager& passes, OptimizationLevel) { passes.addPass(TrustIndices()); });

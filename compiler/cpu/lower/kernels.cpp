@@ -125,15 +125,38 @@ bool has_many_instances(ArrayRef<Source> sources, simd::Inliner& inliner) {
   return size > most_for_instances;
 }
 
-Constant* vectorise(Function& thread, Function& flattened, unsigned thread_limit, bool postpones,
-                    const Options& options) {
-  if (postpones && simd::may_vectorise(flattened, thread_limit)) {
-    if (Constant* postponed = postpone_kernel(flattened, thread_limit, options)) {
-      simd::spare_scalar_code(thread, flattened);
-      return postponed;
-    }
+// Few launches of a postponed kernel run on fibers, so the build spends nothing on optimising its scalar code.
+Function* as_it_stands(Function& flattened) {
+  ValueToValueMapTy map;
+  Function* copy = CloneFunction(&flattened, map);
+  for (const auto kind : {Attribute::AlwaysInline, Attribute::OptimizeForSize, Attribute::MinSize})
+    copy->removeFnAttr(kind);
+  copy->addFnAttr(Attribute::NoInline);
+  copy->addFnAttr(Attribute::OptimizeNone);
+  return copy;
+}
+
+struct Code {
+  Function* scalar;
+  Constant* vectors;
+};
+
+Code compile(Function& thread, simd::Inliner& inliner, unsigned thread_limit, bool postpones, const Options& options) {
+  Code code{&thread, nullptr};
+  if (postpones && simd::may_vectorise(inliner.flatten(thread), thread_limit))
+    code.vectors = postpone_kernel(inliner.flatten(thread), thread_limit, options);
+  const bool is_postponed = code.vectors != nullptr;
+  if (options.vectorises && !is_postponed) {
+    code.vectors =
+        simd::compile_kernel(thread, inliner.flatten(thread), thread_limit, options.explains ? &errs() : nullptr);
   }
-  return simd::compile_kernel(thread, flattened, thread_limit, options.explains ? &errs() : nullptr);
+  if (options.checks || thread.hasOptNone()) return code;
+  if (Function* ranked = options.rehearses ? simd::in_lock_step(thread, inliner) : nullptr) {
+    code.scalar = ranked;
+  } else if (is_postponed) {
+    code.scalar = as_it_stands(inliner.flatten(thread));
+  }
+  return code;
 }
 
 Constant* lower_kernel(const Source& source, Function& model, simd::Inliner& inliner, bool postpones,
@@ -160,16 +183,13 @@ Constant* lower_kernel(const Source& source, Function& model, simd::Inliner& inl
   }
   const uint64_t limit = number_at(description, marks::thread_limit), shared_bytes = static_shared_bytes(thread);
   const bool launches = (options.is_relocatable || has_device_runtime(object)) && may_launch_children(thread);
-  Constant* compiled =
-      options.vectorises ? vectorise(thread, inliner.flatten(thread), limit, postpones, options) : nullptr;
-  Function* scalar =
-      options.rehearses && !options.checks && !thread.hasOptNone() ? simd::in_lock_step(thread, inliner) : nullptr;
+  const Code code = compile(thread, inliner, limit, postpones, options);
   return ConstantStruct::getAnon(
       {text(marks::signature), &stub, number(object, sizes.size()), array_constant(object, sizes),
        array_constant(object, offsets), array_constant(object, follows),
        number(object, number_at(description, marks::argument_bytes)), text(marks::parameter_types),
-       make_loop(model, scalar != nullptr ? *scalar : thread, options), or_null(object, compiled),
-       number(object, shared_bytes), number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8),
+       make_loop(model, *code.scalar, options), or_null(object, code.vectors), number(object, shared_bytes),
+       number(object, limit, 32), number(object, options.checks, 8), number(object, 1, 8),
        number(object, options.cuda_arch / 10, 16), number(object, launches, 8), source.mangled_name});
 }
 
