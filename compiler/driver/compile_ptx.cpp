@@ -18,7 +18,8 @@ void compile_ptx(const Toolchain& toolchain, const Compilation& compilation, con
   library.source = "/dev/null";
   Words flags{"-include", "lockstep/ptx_library.hpp"};
   if (!may_use_images(read_file(compilation.source))) flags += {"-D__LOCKSTEP_NO_IMAGES__"};
-  pass_on(toolchain, compile_side(toolchain, library, {device.name, device.module, device.command + flags}, {}, ""));
+  pass_on(toolchain,
+          compile_side(toolchain, library, {device.name, device.module, device.command + flags + Words{"-w"}}, {}, ""));
 
   const KernelOptions& kernels = compilation.kernels;
   Words options{"-lockstep-ptx=" + compilation.source, "-lockstep-device=" + device.module};

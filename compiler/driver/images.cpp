@@ -110,10 +110,7 @@ Compilation module_compilation(const Toolchain& toolchain, const KernelOptions& 
 
 Side lone_device_side(const Toolchain& toolchain, const Compilation& compilation, const TemporaryFolder& folder) {
   require_own_compiler(toolchain);
-  Side side =
-      (toolchain.style == Style::host ? sides_for_host : sides_for_amdgpu)(toolchain, compilation, folder).device;
-  side.command.erase(std::find(side.command.rbegin(), side.command.rend(), "-w").base() - 1);
-  return side;
+  return (toolchain.style == Style::host ? sides_for_host : sides_for_amdgpu)(toolchain, compilation, folder).device;
 }
 
 std::vector<DeviceCode> read_image(const Toolchain& toolchain, const KernelOptions& kernels, std::string_view image) {

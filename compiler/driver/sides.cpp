@@ -1,5 +1,6 @@
 #include "sides.hpp"
 
+#include <algorithm>
 #include <future>
 #include <utility>
 
@@ -31,6 +32,12 @@ Words device_semantics() {
       " ");
 }
 
+// Such a flag is for the host's compiler. -Wl, and its kin pass something else on.
+bool asks_for_warnings(const std::string& flag) {
+  return starts_with(flag, "-pedantic") ||
+         (starts_with(flag, "-W") && !starts_with(flag, "-Wno-") && flag.find(',') == std::string::npos);
+}
+
 }  // namespace
 
 Words flags_for_sides(const Toolchain& toolchain, const Words& given) {
@@ -54,16 +61,14 @@ Words header_flags_for_sides(const Toolchain& toolchain, const Compilation& comp
 
 Side host_side(const Compilation& compilation, const Words& clang, const Words& flags, const TemporaryFolder& folder) {
   const Words wrapping = host_overflow_wraps(compilation) ? Words{"-fwrapv"} : Words{};
-  // A device function whose whole body depends on __CUDA_ARCH__ draws these on the host's side, where nvcc drops it.
-  const Words emptied{"-Wno-error=return-type", "-Wno-error=unused-parameter"};
-  return {"host", folder.file("host.bc"), clang + Words{"-ffp-contract=off"} + wrapping + flags + emptied};
+  return {"host", folder.file("host.bc"), clang + Words{"-ffp-contract=off"} + wrapping + flags};
 }
 
 Side device_side(const Compilation& compilation, const Words& clang, const Words& flags,
                  const TemporaryFolder& folder) {
   return {"device", folder.file("device.bc"),
           clang + contraction_flags(compilation.kernels) + flags + device_semantics() +
-              Words{"-w", "-D__CUDA_ARCH__=" + cuda_arch(compilation.kernels)}};
+              Words{"-D__CUDA_ARCH__=" + cuda_arch(compilation.kernels)}};
 }
 
 Words without_forced_headers(const Words& flags) {
@@ -95,6 +100,9 @@ CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& comp
   Words arguments{side.name, repairs};
   if (compilation.kernels.defaults_to_device) arguments += {"default-device"};
   if (compilation.kernels.relocatable) arguments += {"relocatable"};
+  for (const std::string& flag : side.is_paired ? toolchain.header_flags : Words{}) {
+    if (starts_with(flag, "-I")) arguments += {"own=" + flag.substr(2)};
+  }
   for (const std::string& argument : arguments) plugin += {"-fplugin-arg-lockstep-" + argument};
   write_file(repairs, "");
   for (;;) {
@@ -104,7 +112,11 @@ CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& comp
   }
 }
 
-void compile_sides(const Toolchain& toolchain, const Compilation& compilation, const Side& host, const Side& device) {
+void compile_sides(const Toolchain& toolchain, const Compilation& compilation, Side host, Side device) {
+  host.is_paired = device.is_paired = true;
+  device.command.erase(std::remove_if(device.command.begin(), device.command.end(), asks_for_warnings),
+                       device.command.end());
+  if (compilation.preprocess_only) device.command += {"-w"};
   Words device_dependencies = compilation.dependency_flags;
   const auto flag = std::find(device_dependencies.begin(), device_dependencies.end(), "-MF");
   const std::string device_rules = device.module + ".d";

@@ -8,8 +8,9 @@ namespace lockstep::detail::driver {
 
 struct Side {
   std::string name;
-  std::string module;  // Where its IR goes.
-  Words command;       // clang with its flags, and no file.
+  std::string module;      // Where its IR goes.
+  Words command;           // clang with its flags, and no file.
+  bool is_paired = false;  // The other side gives its share of the warnings.
 };
 
 struct Sides {
@@ -40,6 +41,6 @@ CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& comp
 
 // Writes both modules or, with -E, the host's text. The dependencies are those of both sides. A fault that both sides
 // have is reported once.
-void compile_sides(const Toolchain& toolchain, const Compilation& compilation, const Side& host, const Side& device);
+void compile_sides(const Toolchain& toolchain, const Compilation& compilation, Side host, Side device);
 
 }  // namespace lockstep::detail::driver

@@ -13,7 +13,8 @@ add_library(lockstep_frontend MODULE
   runtime_source.cpp
   spaces.cpp
   target_pragma.cpp
-  token_stream.cpp)
+  token_stream.cpp
+  warnings.cpp)
 target_link_libraries(lockstep_frontend PRIVATE lockstep_dialect lockstep_plugin_options)
 # It sees every token and every declaration.
 target_compile_options(lockstep_frontend PRIVATE -O1)

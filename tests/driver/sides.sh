@@ -20,6 +20,33 @@ refuses "takes no initialiser" '__global__ void k() {' '__shared__ int x = 0; }'
 refuses "expected '>>>\(arguments\)'" '__global__ void k() {}' 'void f() { k<<<1, 1>>>; }'
 refuses "only_here" '#ifdef __CUDA_ARCH__' 'int x = only_here;' '#endif'
 
+# A flag for the host's compiler says nothing of device code, whose warnings come from its own side.
+cat >warns.cu <<'SOURCE'
+#include <cuda_fp16.h>
+static __device__ int table[2];
+static __device__ int pick(int i) {
+#ifdef __CUDA_ARCH__
+  return table[i];
+#endif
+}
+template <class T>
+__global__ void k(T* x, unsigned n) {
+  for (int i = 0; i < n; ++i) x[i] = [=](int idle) { return pick(i) * 0.5f; }(0);
+}
+void launch(double* x) { k<<<1, 1>>>(x, 2u); }
+#ifdef FAULTS
+__device__ int open_end(int i) { if (i > 0) return 1; }
+void idle() { int unused; }
+#endif
+SOURCE
+strict=(-Xcompiler '-Wall,-Wextra,-Wconversion,-Wdouble-promotion,-Wfloat-equal,-Wold-style-cast,-Wshadow,-Wpedantic,-Werror')
+succeeds "$compiler" -c warns.cu "${strict[@]}"
+[[ -z $output ]] || fail "correct code draws a warning"
+fails "$compiler" -c warns.cu "${strict[@]}" -DFAULTS
+shows '^warns\.cu:15:.*error: unused variable'
+succeeds "$compiler" -c warns.cu -DFAULTS
+[[ $(grep -c '^warns\.cu:14:.*warning: non-void' <<<"$output") == 1 ]] || fail "the missing return is not reported once"
+
 echo '__device__ int f() { return 1; } int main() { return f(); }' >host.cu
 succeeds "$compiler" host.cu -o host
 fails ./host
