@@ -24,8 +24,11 @@ void redirect(Function& function, StringRef name, size_t argument_count) {
 
 void redirect_library_calls(Module& device, const Options& options) {
   for (Function& function : device) {
-    if (!function.isDeclaration() || function.hasFnAttribute(marks::device)) continue;
+    if (!function.isDeclaration()) continue;
     const StringRef name = function.getName();
+    // CUDA's own form, which a program declares for itself.
+    if (name == "__assertfail") redirect(function, "lockstep_assert_fail", 4);
+    if (function.hasFnAttribute(marks::device)) continue;
     if (name == "printf") redirect(function, "lockstep_printf", SIZE_MAX);
     if (name == "__assert_fail") redirect(function, "lockstep_assert_fail", SIZE_MAX);
     if (name == "clock") redirect(function, "lockstep_clock", 0);

@@ -34,6 +34,13 @@ __global__ void huge_frame(int index, int* out) {
 
 __global__ void asserts(int limit) { assert(static_cast<int>(threadIdx.x) < limit); }
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is CUDA's.
+extern "C" __device__ void __assertfail(const void*, const void*, unsigned, const void*, size_t);
+
+__global__ void asserts_by_hand() {
+  if (threadIdx.x == 3) __assertfail("reason", "place", 12, "caller", 1);
+}
+
 __global__ void traps() {
   if (threadIdx.x == 7) __trap();
 }
@@ -74,6 +81,7 @@ int main(int, char** argv) {
   if (fault == "recursion") recurses<<<1, 32>>>(100000000, out);
   if (fault == "frame") huge_frame<<<1, 1>>>(0, out);
   if (fault == "assert") asserts<<<1, 32>>>(31);
+  if (fault == "assertfail") asserts_by_hand<<<1, 32>>>();
   if (fault == "trap") traps<<<1, 32>>>();
   if (fault == "scan") scan_that_traps(out);
   if (fault == "pointer") writes<<<1, 32>>>(reinterpret_cast<int*>(4096));  // NOLINT(performance-no-int-to-ptr)

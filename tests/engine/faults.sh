@@ -25,6 +25,10 @@ run 0 assert
 shows 'faults.cu:[0-9]+: void asserts\(int\): block: \[0,0,0\], thread: \[31,0,0\] Assertion .* failed'
 shows '^first cudaErrorAssert$'
 
+run 0 assertfail
+shows '^place:12: caller: block: \[0,0,0\], thread: \[3,0,0\] Assertion .reason. failed'
+shows '^first cudaErrorAssert$'
+
 run 0 trap
 shows "kernel '.*traps.*thread \(7, 0, 0\) called __trap"
 shows '^first cudaErrorLaunchFailure$'

@@ -82,6 +82,7 @@ TEST_CASE_FIXTURE(Library, "a kernel's handle has attributes") {
   CHECK(cudaKernelSetAttributeForDevice(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000, 0) == cudaSuccess);
   CHECK(cudaFuncGetAttributes(&attributes, static_cast<const void*>(kernel)) == cudaSuccess);
   CHECK(attributes.maxDynamicSharedSizeBytes == 50000);
+  CHECK(attributes.numRegs > 0);
 }
 
 TEST_CASE("a host function may use the loader while a library is being unloaded") {

@@ -114,7 +114,11 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
-  return call([&] { output(attributes) = attributes_of(kernel); });
+  return call([&] {
+    output(attributes) = attributes_of(kernel);
+    // Programs divide by it, and a kernel that does nothing has none.
+    attributes->numRegs = std::max(attributes->numRegs, 1);
+  });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {

@@ -215,6 +215,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
       result.sharedSizeBytes = state.kernel->static_shared_bytes;
       result.maxThreadsPerBlock = static_cast<int>(state.max_threads());
       result.maxDynamicSharedSizeBytes = static_cast<int>(state.max_dynamic_shared());
+      // Programs divide a multiprocessor's registers by this. So few never limit how many threads it holds.
+      result.numRegs = 32;
       result.ptxVersion = state.kernel->target;
       result.binaryVersion = rehearsed_gpu() != nullptr ? rehearsed_gpu()->capability : 80;
       result.preferredShmemCarveout = state.shared_carveout;
