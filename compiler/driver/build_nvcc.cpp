@@ -116,7 +116,7 @@ void build_with_nvcc(const Toolchain& toolchain, const Words& arguments) {
   }
   if (contains(arguments, "-Xcompiler=-v")) {
     const std::string folder = folder_of_runtime(toolchain);
-    describe_link(toolchain, arguments, libraries + Words{"-L" + folder + "/stubs", "-L" + folder});
+    describe_link(toolchain, arguments, library_flags(toolchain) + Words{"-L" + folder + "/stubs", "-L" + folder});
   }
   CommandLine line = sort_out(own);
   Words nvcc = nvcc_command(toolchain, own);

@@ -14,7 +14,7 @@ bool is_followed_by_name(const std::string& flag) {
 
 bool changes_code(const std::string& word) {
   if (starts_with(word, "-D")) return !starts_with(word, "-D__");
-  const Words prefixes = {"-I", "-L", "-l", "-M", "-W", "-Q", "--forward-unknown", "-forward-unknown"};
+  const Words prefixes = {"-I", "-L", "-l", "-M", "-W", "--warn-", "-Q", "--forward-unknown", "-forward-unknown"};
   return word.find('/') == std::string::npos && !contains({"-c", "-v", "-w", "-run", "all-warnings"}, word) &&
          std::none_of(prefixes.begin(), prefixes.end(), [&](const auto& prefix) { return starts_with(word, prefix); });
 }

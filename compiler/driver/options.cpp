@@ -111,8 +111,9 @@ bool take_warnings_as_errors(const Words& arguments, size_t& index, Options& opt
                        "deprecated-declarations"};
   if (kinds.empty() || !contains(known, kinds.front())) return false;
   for (const std::string& kind : kinds) {
-    if (kind == "all-warnings") options.flags += {"-Werror"};
-    if (kind == "reorder" || kind == "deprecated-declarations") options.flags += {"-Werror=" + kind};
+    // This spelling of -W reaches device code too. See asks_for_warnings.
+    if (kind == "all-warnings") options.flags += {"--warn-error"};
+    if (kind == "reorder" || kind == "deprecated-declarations") options.flags += {"--warn-error=" + kind};
   }
   index = last;
   return true;

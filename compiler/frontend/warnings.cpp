@@ -61,7 +61,7 @@ class OwnWarnings final : public DiagnosticConsumer {
   void finish() override { printer_->finish(); }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& message) override {
-    if (level != DiagnosticsEngine::Note) drops_ = is_unwanted(message);
+    if (level != DiagnosticsEngine::Note) drops_ = is_unwanted(level, message);
     if (!drops_) {
       DiagnosticConsumer::HandleDiagnostic(level, message);
       printer_->HandleDiagnostic(level, message);
@@ -74,7 +74,9 @@ class OwnWarnings final : public DiagnosticConsumer {
   }
 
  private:
-  bool is_unwanted(const Diagnostic& message) const {
+  bool is_unwanted(DiagnosticsEngine::Level level, const Diagnostic& message) const {
+    // The front end's own warnings are given once anyway.
+    if (message.getID() >= diag::DIAG_UPPER_LIMIT) return false;
     const DiagnosticIDs& kinds = *message.getDiags()->getDiagnosticIDs();
     const unsigned kind = message.getID();
 #if CLANG_VERSION_MAJOR >= 20
@@ -82,8 +84,8 @@ class OwnWarnings final : public DiagnosticConsumer {
 #else
     const bool is_warning = DiagnosticIDs::isBuiltinWarningOrExtension(kind);
 #endif
-    // The front end's own warnings are given once anyway.
-    if (kind >= diag::DIAG_UPPER_LIMIT || !is_warning || kinds.isDefaultMappingAsError(kind)) return false;
+    const bool is_error = level != DiagnosticsEngine::Warning && (!is_warning || kinds.isDefaultMappingAsError(kind));
+    if (is_error) return false;
     return is_in_own_header(message.getLocation()) || is_about_device(message) != is_device_;
   }
 

@@ -53,12 +53,13 @@ SetVector<Function*> reachable_from(Function& function) {
   return found;
 }
 
-void replace_in_device_code(GlobalValue& variable, function_ref<Value*(IRBuilder<>&)> find) {
+void replace_in_functions(GlobalValue& variable, function_ref<bool(const Function&)> is_chosen,
+                          function_ref<Value*(IRBuilder<>&)> find) {
   convertUsersOfConstantsToInstructions({&variable});
   MapVector<Function*, SetVector<Instruction*>> users;
   for (User* user : variable.users()) {
     auto* step = dyn_cast<Instruction>(user);
-    if (step != nullptr && is_device_code(*step->getFunction())) users[step->getFunction()].insert(step);
+    if (step != nullptr && is_chosen(*step->getFunction())) users[step->getFunction()].insert(step);
   }
   for (const auto& [function, steps] : users) {
     BasicBlock& entry = function->getEntryBlock();

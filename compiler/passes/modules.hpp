@@ -52,7 +52,11 @@ void drop_kernels_without_stubs(const Module& host, Module& device);
 SetVector<Function*> reachable_from(Function& function);
 
 // In each function of the device's that uses the variable, replaces it by what `find` makes at that function's start.
-void replace_in_device_code(GlobalValue& variable, function_ref<Value*(IRBuilder<>&)> find);
+void replace_in_functions(GlobalValue& variable, function_ref<bool(const Function&)> is_chosen,
+                          function_ref<Value*(IRBuilder<>&)> find);
+inline void replace_in_device_code(GlobalValue& variable, function_ref<Value*(IRBuilder<>&)> find) {
+  replace_in_functions(variable, is_device_code, find);
+}
 
 Constant* private_constant(Module& module, Constant* value);
 

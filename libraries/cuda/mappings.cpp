@@ -137,6 +137,9 @@ void map_pages(void* pointer, size_t bytes, size_t offset, CUmemGenericAllocatio
   require(offset == 0 && bytes == pages->bytes, CUDA_ERROR_NOT_SUPPORTED);
   Space space;
   require(flags == 0 && covers(space->reservations, range) && !has_mapping(*space, range));
+  require(maps_across_reservations() ||
+              entry_at(space->reservations, range.begin) == entry_at(space->reservations, range.end - 1),
+          CUDA_ERROR_NOT_SUPPORTED);
   pages->map_at(pointer);
   space->mappings[range.begin] = {bytes, pages};
   tell_runtime(*space, range);
@@ -169,7 +172,7 @@ void set_access(void* pointer, size_t bytes, const CUmemAccessDesc* accesses, si
   for (auto entry = space->mappings.find(range.begin); entry != space->mappings.lower_bound(range.end); ++entry) {
     Mapping& mapping = entry->second;
     for (size_t i = 0; i < count; ++i) mapping.access.by_device[accesses[i].location.id] = accesses[i].flags;
-    protect_range(as_pointer(entry->first), mapping.bytes, mapping.access);
+    protect_range(as_pointer(entry->first), *mapping.pages, mapping.access);
   }
   tell_runtime(*space, range);
 }

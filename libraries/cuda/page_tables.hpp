@@ -12,13 +12,19 @@ namespace lockstep::detail::cuda {
 
 bool has_virtual_memory();
 
+// Whether one mapping may begin in one reservation and end in the next.
+bool maps_across_reservations();
+
+// No allocation has had it.
+uint64_t new_serial();
+
 // The memory that cuMemCreate makes. It lives while the program holds its handle, or has it mapped.
 struct Pages {
   CUmemAllocationProp properties;
   size_t bytes;
-  uint64_t serial;  // Also the handle. No allocation has the same.
+  uint64_t serial = new_serial();  // Also the handle.
 
-  Pages(const CUmemAllocationProp& properties, size_t bytes);
+  Pages(const CUmemAllocationProp& properties, size_t bytes) : properties(properties), bytes(bytes) {}
   Pages(const Pages&) = delete;
   Pages& operator=(const Pages&) = delete;
   virtual ~Pages() = default;
@@ -47,7 +53,7 @@ struct Access {
 };
 
 // These two take one whole mapping.
-void protect_range(void* pointer, size_t bytes, const Access& access);
+void protect_range(void* pointer, const Pages& pages, const Access& access);
 void unmap_range(void* pointer, size_t bytes);
 
 // Neighbouring mappings with the same access. To the runtime they are one allocation, so a copy may run across them.

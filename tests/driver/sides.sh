@@ -46,6 +46,8 @@ fails "$compiler" -c warns.cu "${strict[@]}" -DFAULTS
 shows '^warns\.cu:15:.*error: unused variable'
 succeeds "$compiler" -c warns.cu -DFAULTS
 [[ $(grep -c '^warns\.cu:14:.*warning: non-void' <<<"$output") == 1 ]] || fail "the missing return is not reported once"
+fails "$compiler" -c warns.cu -DFAULTS -Werror all-warnings
+shows '^warns\.cu:14:.*error: non-void'
 
 echo '__device__ int f() { return 1; } int main() { return f(); }' >host.cu
 succeeds "$compiler" host.cu -o host

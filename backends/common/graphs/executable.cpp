@@ -244,7 +244,6 @@ void change_executable(cudaGraphExec_t executable, cudaGraphNode_t original, con
 }
 
 std::set<const void*> kernels_of_executables() {
-  const std::lock_guard lock(graph_mutex());
   std::set<const void*> kernels;
   for (const auto& [handle, executable] : shared<Executables>()) {
     for (const Node* node : executable->graph->all_nodes()) {

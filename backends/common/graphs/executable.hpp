@@ -14,7 +14,7 @@ void change_executable(cudaGraphExec_t executable, cudaGraphNode_t original, con
 // Gives the nodes of `graph` what those of `source` do, unless the two differ in shape. The result says how they do.
 cudaGraphExecUpdateResultInfo update(Graph& graph, const Graph& source);
 
-// The kernels that some executable launches. It takes the graphs' lock.
+// The kernels that some executable launches.
 std::set<const void*> kernels_of_executables();
 
 void destroy_executables_of(int device);

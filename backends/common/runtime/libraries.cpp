@@ -88,6 +88,7 @@ cudaError_t cudaLibraryUnload(cudaLibrary_t library) {
   return query([&] {
     // A module waits for its launches as it goes, so these must outlive the locks.
     std::vector<std::shared_ptr<Module>> unloaded{find_library(library)};
+    const std::lock_guard lock(lockstep::detail::graphs::graph_mutex());
     const std::set<const void*> needed = lockstep::detail::graphs::kernels_of_executables();
     const auto is_needed = [&](const auto& kernel) { return needed.count(kernel.second) != 0; };
     Locked<LoadedLibraries> libraries;

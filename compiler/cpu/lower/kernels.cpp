@@ -3,6 +3,7 @@
 
 #include "../kernel.hpp"
 #include "compiler/passes/children.hpp"
+#include "compiler/ptx/lower.hpp"
 #include "globals.hpp"
 
 namespace lockstep::detail::lower {
@@ -136,6 +137,11 @@ Function* as_it_stands(Function& flattened) {
   return copy;
 }
 
+// Such PTX is an error unless the optimiser finds that it cannot run.
+bool reaches_refused_ptx(Function& thread) {
+  return any_of(reachable_from(thread), [](const Function* function) { return ptx::is_refusal(*function); });
+}
+
 struct Code {
   Function* scalar;
   Constant* vectors;
@@ -153,7 +159,7 @@ Code compile(Function& thread, simd::Inliner& inliner, unsigned thread_limit, bo
   if (options.checks || thread.hasOptNone()) return code;
   if (Function* ranked = options.rehearses ? simd::in_lock_step(thread, inliner) : nullptr) {
     code.scalar = ranked;
-  } else if (is_postponed) {
+  } else if (is_postponed && !options.rehearses && !reaches_refused_ptx(inliner.flatten(thread))) {
     code.scalar = as_it_stands(inliner.flatten(thread));
   }
   return code;

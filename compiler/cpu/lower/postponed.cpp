@@ -4,7 +4,6 @@
 // address of anything else is an import, which the object lists in a table.
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "../kernel.hpp"
@@ -137,9 +136,7 @@ class Extraction final : ValueMaterializer {
   SmallVector<std::pair<GlobalObject*, GlobalObject*>> unfinished_;
 };
 
-Value* load_address(Function& function, GlobalVariable& resumed, const GlobalVariable& import) {
-  BasicBlock& entry = function.getEntryBlock();
-  IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+Value* load_address(IRBuilder<>& builder, GlobalVariable& resumed, const GlobalVariable& import) {
   const auto load = [&](Value* table, uint64_t place) {
     LoadInst* address =
         builder.CreateLoad(builder.getPtrTy(), builder.CreateConstGEP1_64(builder.getPtrTy(), table, place));
@@ -161,15 +158,9 @@ void load_imports(Module& module, GlobalVariable& resumed) {
     imports.push_back(&variable);
   }
   for (GlobalVariable* import : imports) {
-    convertUsersOfConstantsToInstructions({import});
-    import->removeDeadConstantUsers();
-    DenseMap<Function*, Value*> addresses;
-    for (Use& use : make_early_inc_range(import->uses())) {
-      Function* function = cast<Instruction>(use.getUser())->getFunction();
-      Value*& address = addresses[function];
-      if (address == nullptr) address = load_address(*function, resumed, *import);
-      use.set(address);
-    }
+    replace_in_functions(
+        *import, [](const Function&) { return true; },
+        [&](IRBuilder<>& builder) { return load_address(builder, resumed, *import); });
   }
 }
 

@@ -1,6 +1,9 @@
 // Virtual memory on HIP's calls, which work from ROCm 6 on. They check little, and some crash on a wrong argument.
 #include "../page_tables.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "backends/hip/library/allocations.hpp"
 
 namespace lockstep::detail::cuda {
@@ -11,19 +14,27 @@ struct RocmPages final : Pages {
 
   ~RocmPages() override {
     if (handle != nullptr) runtime::succeeds(hipMemRelease(handle));
+    if (imported >= 0) close(imported);
   }
 
-  // ROCm queues this in the null stream, and waits for it.
+  // ROCm reports success even if the mapping has failed.
   void map_at(void* pointer) const override {
-    runtime::check(runtime::after_all_work(hipMemMap, pointer, bytes, size_t{0}, handle, 0ULL));
+    runtime::check(hipMemMap(pointer, bytes, 0, handle, 0));
+    void* begin = nullptr;
+    size_t mapped = 0;
+    require(runtime::succeeds(hipMemGetAddressRange(&begin, &mapped, pointer)) && begin == pointer,
+            CUDA_ERROR_OUT_OF_MEMORY);
   }
 
   int export_file() const override {
-    int file = -1;
-    runtime::check(hipMemExportToShareableHandle(&file, handle, hipMemHandleTypePosixFileDescriptor, 0));
+    int file = imported >= 0 ? fcntl(imported, F_DUPFD_CLOEXEC, 0) : -1;
+    if (imported < 0)
+      runtime::check(hipMemExportToShareableHandle(&file, handle, hipMemHandleTypePosixFileDescriptor, 0));
+    require(file >= 0, CUDA_ERROR_OPERATING_SYSTEM);
     return file;
   }
 
+  int imported = -1;  // ROCm does not export what it has imported.
   hipMemGenericAllocationHandle_t handle = nullptr;
 };
 
@@ -38,8 +49,9 @@ bool has_virtual_memory() {
   return is_offered != 0;
 }
 
-Pages::Pages(const CUmemAllocationProp& properties, size_t bytes)
-    : properties(properties), bytes(bytes), serial(runtime::next_serial()) {}
+bool maps_across_reservations() { return false; }
+
+uint64_t new_serial() { return runtime::next_serial(); }
 
 std::shared_ptr<Pages> make_pages(const CUmemAllocationProp& properties, size_t bytes) {
   hipMemAllocationProp same{};
@@ -59,6 +71,7 @@ std::shared_ptr<Pages> open_pages(const CUmemAllocationProp& properties, size_t 
   void* const shared = version < 70100000 ? &file : reinterpret_cast<void*>(file);  // NOLINT(performance-no-int-to-ptr)
   auto pages = std::make_shared<RocmPages>(properties, bytes);
   runtime::check(hipMemImportFromShareableHandle(&pages->handle, shared, hipMemHandleTypePosixFileDescriptor));
+  pages->imported = fcntl(file, F_DUPFD_CLOEXEC, 0);
   return pages;
 }
 
@@ -70,14 +83,17 @@ void* take_addresses(size_t bytes, void* wanted) {
 
 void give_addresses(void* pointer, size_t bytes) { runtime::succeeds(hipMemAddressFree(pointer, bytes)); }
 
-void protect_range(void* pointer, size_t bytes, const Access& access) {
-  for (const auto& [device, flags] : access.by_device) {
+// A copy runs on the device that has the pages, whichever the program has named.
+void protect_range(void* pointer, const Pages& pages, const Access& access) {
+  Access granted = access;
+  granted.by_device[pages.properties.location.id] = access.widest();
+  for (const auto& [device, flags] : granted.by_device) {
     const hipMemAccessDesc same{{hipMemLocationTypeDevice, device}, static_cast<hipMemAccessFlags>(flags)};
-    runtime::check(hipMemSetAccess(pointer, bytes, &same, 1));
+    runtime::check(hipMemSetAccess(pointer, pages.bytes, &same, 1));
   }
 }
 
-void unmap_range(void* pointer, size_t bytes) { runtime::check(runtime::after_all_work(hipMemUnmap, pointer, bytes)); }
+void unmap_range(void* pointer, size_t bytes) { runtime::check(hipMemUnmap(pointer, bytes)); }
 
 void replace_runs(void* pointer, size_t bytes, const std::vector<Run>& runs) {
   std::vector<runtime::Allocation> allocations;

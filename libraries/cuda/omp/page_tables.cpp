@@ -55,8 +55,9 @@ struct FilePages final : Pages {
 
 bool has_virtual_memory() { return true; }
 
-Pages::Pages(const CUmemAllocationProp& properties, size_t bytes)
-    : properties(properties), bytes(bytes), serial(runtime::next_serial()) {}
+bool maps_across_reservations() { return true; }
+
+uint64_t new_serial() { return runtime::next_serial(); }
 
 std::shared_ptr<Pages> make_pages(const CUmemAllocationProp& properties, size_t bytes) {
   auto pages = std::make_shared<FilePages>(properties, bytes);
@@ -89,10 +90,10 @@ void* take_addresses(size_t bytes, void* wanted) {
 void give_addresses(void* pointer, size_t bytes) { munmap(pointer, bytes); }
 
 // The devices share one table of pages.
-void protect_range(void* pointer, size_t bytes, const Access& access) {
+void protect_range(void* pointer, const Pages& pages, const Access& access) {
   static_assert(CU_MEM_ACCESS_FLAGS_PROT_READ == PROT_READ &&
                 CU_MEM_ACCESS_FLAGS_PROT_READWRITE == (PROT_READ | PROT_WRITE));
-  require(mprotect(pointer, bytes, access.widest()) == 0, CUDA_ERROR_OUT_OF_MEMORY);
+  require(mprotect(pointer, pages.bytes, access.widest()) == 0, CUDA_ERROR_OUT_OF_MEMORY);
 }
 
 void unmap_range(void* pointer, size_t bytes) {
