@@ -87,7 +87,7 @@ CommandLine sort_out(const Words& arguments) {
     if (cursor.with_value({"-o"})) {
       line.output = {"-o", cursor.value};
     } else if (!starts_with(arguments[i], "-") &&
-               contains({".cu", ".hip", ".cpp", ".cc", ".cxx", ".c", ".o", ".a", ".so"}, extension)) {
+               contains({".cu", ".hip", ".cpp", ".cc", ".cxx", ".c", ".o", ".obj", ".a", ".lib", ".so"}, extension)) {
       line.files.push_back(arguments[i]);
     } else {
       cursor.with_value({"-MT", "-MF", "-include", "-Xlinker", "-Xcompiler"});

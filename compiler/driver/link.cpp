@@ -42,7 +42,7 @@ Words files_among(const Words& inputs) {
     if (!contains(files, name)) files.push_back(name);
   };
   for (const std::string& input : inputs) {
-    if (!starts_with(input, "-") && (ends_with(input, ".o") || ends_with(input, ".a"))) add(input);
+    if (!starts_with(input, "-") && (is_object_file(input) || is_archive_file(input))) add(input);
     if (!starts_with(input, "-l")) continue;
     for (const std::string& flag : inputs) {
       if (!starts_with(flag, "-L")) continue;
@@ -69,7 +69,7 @@ std::optional<std::string> link_device_code(const Toolchain& toolchain, const Op
     if (holds(whole, own_device_image)) return std::nullopt;
     if (!holds(whole, device_image) && !holds(whole, relocatable_section) && !holds(whole, marks::device_section))
       continue;
-    for (const std::string& object : ends_with(file, ".a") ? extract_members(file, folder, extracted) : Words{file}) {
+    for (const std::string& object : is_archive_file(file) ? extract_members(file, folder, extracted) : Words{file}) {
       const std::string bytes = read_file(object);
       if (holds(bytes, relocatable_section)) {
         of_rocm.push_back(object);

@@ -26,14 +26,14 @@ Words split_tool_flags(const std::string& value) {
 
 Language language_of(const std::string& file, const std::optional<std::string>& chosen) {
   const std::string extension = std::filesystem::path(file).extension();
-  if (extension == ".o" || extension == ".a" || extension == ".so" || file.find(".so.") != std::string::npos) {
+  if (is_object_file(file) || is_archive_file(file) || extension == ".so" || file.find(".so.") != std::string::npos) {
     return Language::linker;
   }
   const std::string name = chosen ? "." + *chosen : extension;
   if (name == ".cu") return Language::cuda;
   if (name == ".hip") return Language::hip;
-  if (name == ".c") return Language::c;
-  if (name == ".cpp" || name == ".cc" || name == ".cxx" || name == ".C" || name == ".c++") return Language::cpp;
+  if (name == ".c" || name == ".i") return Language::c;
+  if (contains({".cpp", ".cc", ".cxx", ".C", ".c++", ".ii"}, name)) return Language::cpp;
   if (chosen) throw std::runtime_error("'-x' takes cu, hip, c++ or c, not '" + *chosen + "'");
   throw std::runtime_error("cannot tell what kind of file '" + file + "' is; put '-x cu' before a CUDA source");
 }

@@ -42,6 +42,10 @@ bool is_runtime_library(const std::string& name);
 // clang's flag for a value of -std.
 std::string standard_flag(const std::string& value);
 
+// By the extensions that nvcc knows, which include those of Windows.
+inline bool is_object_file(std::string_view name) { return ends_with(name, ".o") || ends_with(name, ".obj"); }
+inline bool is_archive_file(std::string_view name) { return ends_with(name, ".a") || ends_with(name, ".lib"); }
+
 // Throws, naming the flag, for one that is unknown or lacks its value.
 Options parse_options(const Words& arguments);
 

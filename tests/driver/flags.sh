@@ -43,6 +43,12 @@ succeeds nm -C libmixed.a
 says 'fill(int*)'
 says 'wait()'
 
+# nvcc links files that are named as on Windows.
+echo 'void wait(); int main(int count, char**) { if (count > 1) wait(); }' >waits.cpp
+succeeds "$compiler" -c waits.cpp -o waits.obj
+cp libmixed.a mixed.lib
+succeeds "$compiler" waits.obj mixed.lib -o waits
+
 cat >architecture.cu <<'SOURCE'
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 750
 #error another architecture
