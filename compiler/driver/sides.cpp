@@ -100,7 +100,8 @@ CompilerOutcome compile_side(const Toolchain& toolchain, const Compilation& comp
   Words arguments{side.name, repairs};
   if (compilation.kernels.defaults_to_device) arguments += {"default-device"};
   if (compilation.kernels.relocatable) arguments += {"relocatable"};
-  for (const std::string& flag : side.is_paired ? toolchain.header_flags : Words{}) {
+  if (side.is_paired) arguments += {"paired"};
+  for (const std::string& flag : toolchain.header_flags) {
     if (starts_with(flag, "-I")) arguments += {"own=" + flag.substr(2)};
   }
   for (const std::string& argument : arguments) plugin += {"-fplugin-arg-lockstep-" + argument};

@@ -8,6 +8,7 @@ add_library(lockstep_frontend MODULE
   kernels.cpp
   leniency.cpp
   narrowed_lanes.cpp
+  own_headers.cpp
   plugin.cpp
   prune.cpp
   runtime_source.cpp

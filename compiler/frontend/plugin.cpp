@@ -1,6 +1,6 @@
 // The clang plugin that compiles one side of a .cu file to IR. Its arguments are "host" or "device", the file of
-// repairs, "default-device" for NVRTC's option, and "relocatable" for -rdc. If the other side is compiled too, an
-// "own=FOLDER" follows for each folder of Lockstep's headers.
+// repairs, "default-device" for NVRTC's option, "relocatable" for -rdc, "paired" if the other side is compiled too, and
+// "own=FOLDER" for each folder of Lockstep's headers.
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -22,7 +22,8 @@ struct Request {
   bool is_relocatable = false;
   std::string repairs_file;
   bool defaults_to_device = false;
-  std::vector<std::string> own_folders{};
+  bool is_paired = false;
+  OwnHeaders own_headers{};
 };
 
 // Sets up clang's code generator as clang would.
@@ -61,7 +62,8 @@ class WholeFile final : public ASTConsumer {
         generator_(*generation_.getCodeGenerator()) {
     note_repairs(compiler.getDiagnostics(), tokens_, repairs, request_.repairs_file);
     relax_errors(compiler.getDiagnostics());
-    if (!request_.own_folders.empty()) keep_own_warnings(compiler, request_.is_device, request_.own_folders);
+    hide_macros(compiler.getPreprocessor(), request_.own_headers);
+    if (request_.is_paired) keep_own_warnings(compiler, request_.is_device, request_.own_headers);
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -130,9 +132,10 @@ class CompileSide final : public PluginASTAction {
   bool ParseArgs(const CompilerInstance&, const std::vector<std::string>& arguments) override {
     if (arguments.size() < 2) return false;
     const auto has_word = [&](const char* word) { return llvm::is_contained(arguments, word); };
-    request_ = {arguments[0] == "device", has_word("relocatable"), arguments[1], has_word("default-device")};
+    request_ = {arguments[0] == "device", has_word("relocatable"), arguments[1], has_word("default-device"),
+                has_word("paired")};
     for (StringRef argument : arguments) {
-      if (argument.consume_front("own=")) request_.own_folders.push_back(argument.str());
+      if (argument.consume_front("own=")) request_.own_headers.folders.push_back(argument.str());
     }
     return true;
   }

@@ -48,10 +48,10 @@ bool is_about_device_declaration(const Diagnostic& warning) {
 
 class OwnWarnings final : public DiagnosticConsumer {
  public:
-  OwnWarnings(CompilerInstance& compiler, bool is_device, std::vector<std::string> own_folders)
+  OwnWarnings(CompilerInstance& compiler, bool is_device, OwnHeaders own_headers)
       : compiler_(compiler),
         is_device_(is_device),
-        own_folders_(std::move(own_folders)),
+        own_headers_(std::move(own_headers)),
         printer_(compiler.getDiagnostics().takeClient()) {}
 
   void BeginSourceFile(const LangOptions& language, const Preprocessor* preprocessor) override {
@@ -86,7 +86,8 @@ class OwnWarnings final : public DiagnosticConsumer {
 #endif
     const bool is_error = level != DiagnosticsEngine::Warning && (!is_warning || kinds.isDefaultMappingAsError(kind));
     if (is_error) return false;
-    return is_in_own_header(message.getLocation()) || is_about_device(message) != is_device_;
+    return own_headers_.hold(message.getLocation(), compiler_.getSourceManager()) ||
+           is_about_device(message) != is_device_;
   }
 
   bool is_about_device(const Diagnostic& warning) const {
@@ -97,15 +98,9 @@ class OwnWarnings final : public DiagnosticConsumer {
            has_device_function_at(*context, sources.getExpansionLoc(warning.getLocation()), sources);
   }
 
-  bool is_in_own_header(SourceLocation place) const {
-    const SourceManager& sources = compiler_.getSourceManager();
-    const StringRef file = place.isValid() ? sources.getFilename(sources.getFileLoc(place)) : "";
-    return llvm::any_of(own_folders_, [&](const std::string& folder) { return file.starts_with(folder + '/'); });
-  }
-
   CompilerInstance& compiler_;
   bool is_device_;
-  std::vector<std::string> own_folders_;
+  OwnHeaders own_headers_;
   std::unique_ptr<DiagnosticConsumer> printer_;
   unsigned uncounted_ = 0;
   bool drops_ = false;  // A note goes with the message before it.
@@ -113,8 +108,8 @@ class OwnWarnings final : public DiagnosticConsumer {
 
 }  // namespace
 
-void keep_own_warnings(CompilerInstance& compiler, bool is_device, std::vector<std::string> own_folders) {
-  compiler.getDiagnostics().setClient(new OwnWarnings(compiler, is_device, std::move(own_folders)));
+void keep_own_warnings(CompilerInstance& compiler, bool is_device, OwnHeaders own_headers) {
+  compiler.getDiagnostics().setClient(new OwnWarnings(compiler, is_device, std::move(own_headers)));
 }
 
 }  // namespace lockstep::detail::frontend

@@ -49,6 +49,22 @@ succeeds "$compiler" -c warns.cu -DFAULTS
 fails "$compiler" -c warns.cu -DFAULTS -Werror all-warnings
 shows '^warns\.cu:14:.*error: non-void'
 
+# The program's macros are its own, though Lockstep's headers have things of those names.
+cat >macros.cu <<'SOURCE'
+#define Scalar int
+#define error(code, text) code
+#include <cuda.h>
+#include <cuda_fp16.h>
+#include <cuComplex.h>
+static_assert(sizeof(Real) == 8 && sizeof(Scalar) == 4 && sizeof(Type) == 1);
+#undef Scalar
+#include <cuda_bf16.h>
+#ifdef Scalar
+#error it has come back
+#endif
+SOURCE
+succeeds "$compiler" -c macros.cu -DReal=double -DType=char
+
 echo '__device__ int f() { return 1; } int main() { return f(); }' >host.cu
 succeeds "$compiler" host.cu -o host
 fails ./host

@@ -18,8 +18,8 @@ typedef cuFloatComplex cuComplex;
 // vanish. Turning both numbers by a right angle leaves the quotient as it is, and makes the divisor's real part the
 // larger.
 #define LOCKSTEP_COMPLEX(Complex, Real, f)                                                                           \
-  LOCKSTEP_COMPLEX_FUNCTION Complex make_##Complex(Real real, Real imaginary) {                                      \
-    const Complex number = {real, imaginary};                                                                        \
+  LOCKSTEP_COMPLEX_FUNCTION Complex make_##Complex(Real real_part, Real imaginary) {                                 \
+    const Complex number = {real_part, imaginary};                                                                   \
     return number;                                                                                                   \
   }                                                                                                                  \
   LOCKSTEP_COMPLEX_FUNCTION Real cuCreal##f(Complex a) { return a.x; }                                               \
@@ -47,8 +47,8 @@ typedef cuFloatComplex cuComplex;
 LOCKSTEP_COMPLEX(cuFloatComplex, float, f)
 LOCKSTEP_COMPLEX(cuDoubleComplex, double, )
 
-LOCKSTEP_COMPLEX_FUNCTION cuComplex make_cuComplex(float real, float imaginary) {
-  return make_cuFloatComplex(real, imaginary);
+LOCKSTEP_COMPLEX_FUNCTION cuComplex make_cuComplex(float real_part, float imaginary) {
+  return make_cuFloatComplex(real_part, imaginary);
 }
 LOCKSTEP_COMPLEX_FUNCTION cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex a) {
   return make_cuDoubleComplex(a.x, a.y);

@@ -52,7 +52,7 @@ typedef struct __attribute__((aligned(128))) CUtensorMap_st {
 
 #ifdef __cplusplus
 #define LOCKSTEP_NOT_OFFERED(name) \
-  extern "C" CUresult name(...) __attribute__((error(#name " is not offered on this backend")))
+  extern "C" CUresult name(...) __attribute__((__error__(#name " is not offered on this backend")))
 LOCKSTEP_NOT_OFFERED(cuCtxFromGreenCtx);
 LOCKSTEP_NOT_OFFERED(cuGreenCtxCreate);
 LOCKSTEP_NOT_OFFERED(cuGreenCtxDestroy);
