@@ -121,8 +121,12 @@ class Pipeline {
         flags_macro(clang_ + architecture_ + contraction_flags(kernels_) + given_ + engine_flags(kernels_, fibers_));
     headers += {"-D__LOCKSTEP_VECTOR_BYTES__=" + instructions.vector_bytes};
     if (!fibers_) headers += {"-D__LOCKSTEP_SIMD__"};
+    Words device_flags = flags_ + optimisation_ + instructions.device_macros;
+    // To mark where a variable ends, clang leads all ways out of its scope through one block. A `break` that a whole
+    // warp takes would then look as divergent as any branch beside it.
+    if (!fibers_) device_flags += {"-Xclang", "-disable-lifetime-markers"};
     return {host_side(compilation_, clang_ + headers, flags_, folder),
-            device_side(compilation_, clang_ + headers, flags_ + optimisation_ + instructions.device_macros, folder)};
+            device_side(compilation_, clang_ + headers, device_flags, folder)};
   }
 
   void lower(const std::string& host, const std::string& device, const Words& more_flags) const {

@@ -25,6 +25,29 @@ shows '^  app.cu:3: a load gathers$'
 shows "^  app.cu:4: the call of 'depth.*' runs lane by lane$"
 shows "^app.cu:6: kernel 'indirect.*': not vectorised, runs on fibers: it calls through a pointer"
 
+# Whole warps leave this loop, so it is vectorised. The later of two stores then wins, as it does on a GPU.
+cat >leaves.cu <<'END'
+__global__ void leaves(int* out, int rows) {
+  for (int row = threadIdx.y; row < 64; row += blockDim.y) {
+    const int first = 32 * row;
+    if (row >= rows) break;
+    const int other = __shfl_xor_sync(0xffffffff, threadIdx.x, 1);
+    out[first + threadIdx.x] = other;
+    if (threadIdx.x == 0) out[first + 16] = -1;
+  }
+  out[64 + threadIdx.x] = __shfl_xor_sync(0xffffffff, threadIdx.x, 2);
+}
+__managed__ int out[96];
+int main() {
+  leaves<<<1, 32>>>(out, 2);
+  cudaDeviceSynchronize();
+  printf("%d %d %d\n", out[32], out[48], out[64]);
+}
+END
+run 0 --explain leaves.cu -o leaves
+shows "kernel 'leaves.*': vectorised$"
+[[ $(./leaves) == "1 -1 2" ]] || fail "the warp did not run in lock step"
+
 run 0 --engine=fibers --explain app.cu -o fibers
 shows 'no kernel is vectorised: --engine=fibers'
 [[ $(./simd) == "$(./fibers)" && $(./simd) == "7 "* ]] || fail "the engines disagree"
