@@ -1,4 +1,6 @@
 // The driver's graphs. The runtime's own tests cover what they mean, so these follow the parameters through.
+#include <string>
+
 #include "fixture.hpp"
 
 namespace {
@@ -54,6 +56,12 @@ TEST_CASE_FIXTURE(WithModule, "sets, launches and copies are captured") {
 }
 
 TEST_CASE_FIXTURE(WithModule, "an instantiated graph outlives the module of its kernel") {
+  // NVIDIA's driver keeps the module's code but frees its variables, so this kernel uses none.
+  std::string ptx = add_ptx;
+  const std::string load = "ld.global.u32 %r6, [offset];";
+  ptx.replace(ptx.find(load), load.size(), "mov.u32 %r6, 100;");
+  ok(cuModuleLoadData(&module, ptx.c_str()));
+  ok(cuModuleGetFunction(&add, module, "add"));
   const CUDA_KERNEL_NODE_PARAMS launch{add, 1, 1, 1, 1, 1, 1, 0, arguments, nullptr, nullptr, nullptr};
   CUgraph graph = nullptr;
   CUgraphNode node = nullptr;
