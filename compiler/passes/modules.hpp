@@ -51,7 +51,7 @@ void drop_kernels_without_stubs(const Module& host, Module& device);
 // The functions that this one may call by name, and itself.
 SetVector<Function*> reachable_from(Function& function);
 
-// In each function of the device's that uses the variable, replaces it by what `find` makes at that function's start.
+// In each chosen function that uses the variable, replaces it by what `find` makes at that function's start.
 void replace_in_functions(GlobalValue& variable, function_ref<bool(const Function&)> is_chosen,
                           function_ref<Value*(IRBuilder<>&)> find);
 inline void replace_in_device_code(GlobalValue& variable, function_ref<Value*(IRBuilder<>&)> find) {

@@ -157,9 +157,9 @@ Code compile(Function& thread, simd::Inliner& inliner, unsigned thread_limit, bo
         simd::compile_kernel(thread, inliner.flatten(thread), thread_limit, options.explains ? &errs() : nullptr);
   }
   if (options.checks || thread.hasOptNone()) return code;
-  if (Function* ranked = options.rehearses ? simd::in_lock_step(thread, inliner) : nullptr) {
-    code.scalar = ranked;
-  } else if (is_postponed && !options.rehearses && !reaches_refused_ptx(inliner.flatten(thread))) {
+  if (options.rehearses) {
+    if (Function* ranked = simd::in_lock_step(thread, inliner)) code.scalar = ranked;
+  } else if (is_postponed && !reaches_refused_ptx(inliner.flatten(thread))) {
     code.scalar = as_it_stands(inliner.flatten(thread));
   }
   return code;

@@ -27,9 +27,12 @@ struct RocmPages final : Pages {
   }
 
   int export_file() const override {
-    int file = imported >= 0 ? fcntl(imported, F_DUPFD_CLOEXEC, 0) : -1;
-    if (imported < 0)
+    int file = -1;
+    if (imported >= 0) {
+      file = fcntl(imported, F_DUPFD_CLOEXEC, 0);
+    } else {
       runtime::check(hipMemExportToShareableHandle(&file, handle, hipMemHandleTypePosixFileDescriptor, 0));
+    }
     require(file >= 0, CUDA_ERROR_OPERATING_SYSTEM);
     return file;
   }
