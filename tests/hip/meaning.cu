@@ -155,11 +155,6 @@ __global__ void count_in_grid(int* out) {
   out[blockIdx.x] = managed_count;
 }
 
-__global__ void whole_wavefront(unsigned long long* out) {
-  const unsigned long long odd = __ballot(threadIdx.x % 2);
-  out[threadIdx.x] = odd ^ __shfl_xor(threadIdx.x, 32);
-}
-
 // Each is an instruction pattern that LLVM has got wrong.
 __global__ void patterns(const unsigned* in, unsigned* out, const float* reals) {
   const unsigned a = in[threadIdx.x], b = in[threadIdx.x + 1], carry = a + b < a;
@@ -229,13 +224,6 @@ TEST_CASE("a managed variable is one for the host and a whole grid") {
   finish();
   CHECK(out == ManagedVector<int>(3, 225));
   CHECK(managed_count == 225);
-}
-
-TEST_CASE("HIP's own warp operations have the wavefront's width") {
-  ManagedVector<unsigned long long> out(64);
-  whole_wavefront<<<1, 64>>>(out.data());
-  finish();
-  CHECK(out[3] == (0xaaaaaaaaaaaaaaaa ^ 35));
 }
 
 TEST_CASE("a difference of bytes, a chain of carries and a product of -0 are right") {

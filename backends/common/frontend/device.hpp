@@ -24,6 +24,10 @@
 #include "spaces.hpp"
 #include "synchronization.hpp"
 
+#ifndef __LOCKSTEP_WAVEFRONT_SOURCE__
+#include "maskless_warp.hpp"
+#endif
+
 #ifdef __CUDA_ARCH__
 #include "ptx.hpp"
 #endif

@@ -3,7 +3,6 @@
 
 #include "../../common/frontend/device.hpp"
 #include "launch.hpp"
-#include "wavefronts.hpp"
 
 // It needs the launch's configuration.
 #include "../../common/frontend/chevrons.hpp"

@@ -7,10 +7,8 @@
 extern "C" {
 
 #ifdef __GFX9__
-int lockstep_wavefront_width() { return 64; }
 uint64_t lockstep_lanes_where(bool predicate) { return __builtin_amdgcn_ballot_w64(predicate); }
 #else
-int lockstep_wavefront_width() { return 32; }
 uint64_t lockstep_lanes_where(bool predicate) { return __builtin_amdgcn_ballot_w32(predicate); }
 #endif
 
