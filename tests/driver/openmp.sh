@@ -49,9 +49,11 @@ for route in "-DCMAKE_CUDA_COMPILER=$temporary/install/bin/lockstep-cc" "-DCMAKE
   rm -rf build
   succeeds cmake -B build -G Ninja "-DCMAKE_CXX_COMPILER=$2" "$route"
   succeeds cmake --build build
-  # It ends so soon that the workers may not yet have started.
+  # It ends so soon that the workers may not yet have started, nor its own threads have gone to sleep.
   for _ in {1..50}; do
-    succeeds build/app
+    succeeds env OMP_WAIT_POLICY=passive build/app
     [[ $output == "63 15" ]] || fail "the threads do not each have a number"
   done
 done
+succeeds env OMP_PROC_BIND=spread OMP_PLACES=threads build/app
+[[ $output == "63 15" ]] || fail "it differs with its threads bound"

@@ -297,28 +297,21 @@ bool Scheduler::spin_for_offer(Lock& lock) {
   return offer_;
 }
 
-// LLVM's OpenMP library crashes if the process ends while a team is forming.
 void Scheduler::start_workers() {
-  const auto formed = std::make_shared<std::promise<void>>();
-  const std::future<void> has_formed = formed->get_future();
-  start(dispatcher_, [this, formed] { host_workers(*formed); });
-  if (dispatcher_.joinable() && !may_end_team_at_exit()) has_formed.wait();
+  start(dispatcher_, plan_team(slots_, [this](unsigned member) { serve_in_team(member); }));
 }
 
-void Scheduler::host_workers(std::promise<void>& formed) {
-  run_team(slots_, formed, [this](unsigned member) {
-    std::fesetenv(FE_DFL_ENV);
-    Lock lock = acquire();
-    // The first member is the dispatcher, which is counted already.
-    if (member != 0) ++live_threads_;
-    lock.unlock();
-    member == 0 ? stand_by() : work();
-    lock = acquire();
-    if (member != 0 || !may_end_team_at_exit()) --live_threads_;
-    thread_ended_.notify_all();
-    lock.unlock();
-    while (!may_end_team_at_exit()) pause();
-  });
+void Scheduler::serve_in_team(unsigned member) {
+  std::fesetenv(FE_DFL_ENV);
+  // The first member is the dispatcher, which is counted already.
+  if (member == 0) return stand_by();
+  Lock lock = acquire();
+  ++live_threads_;
+  lock.unlock();
+  work();
+  lock = acquire();
+  --live_threads_;
+  thread_ended_.notify_all();
 }
 
 void Scheduler::work() {
@@ -433,7 +426,7 @@ void Scheduler::shut_down() {
   lock.unlock();
   if (!all_ended) return;
   for (std::thread& spare : spares_) spare.join();
-  if (dispatcher_.joinable() && may_end_team_at_exit()) dispatcher_.join();
+  if (dispatcher_.joinable()) dispatcher_.join();
   if (host_function_caller_.joinable()) host_function_caller_.join();
 }
 

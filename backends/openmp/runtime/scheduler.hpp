@@ -9,7 +9,6 @@
 // each device if need be, so that the devices' kernels may all wait for each other.
 #pragma once
 
-#include <future>
 #include <mutex>
 #include <thread>
 
@@ -82,7 +81,7 @@ class Scheduler {
   bool spin_for_offer(Lock& lock);
 
   void start_workers();
-  void host_workers(std::promise<void>& formed);
+  void serve_in_team(unsigned member);
   void work();
   void stand_by();
   void add_spare();

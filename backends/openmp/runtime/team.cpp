@@ -3,16 +3,12 @@
 #include <link.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <cstdlib>
-
-// The header alone does not tell: g++ finds LLVM's in a conda environment that has both.
-#if defined(__clang__) && defined(KMP_VERSION_MAJOR)
-#define LOCKSTEP_LLVM_OPENMP
-#endif
+#include <vector>
 
 // Only LLVM's library and Intel's have this. A program may put either in the place of GNU's.
 // NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier)
@@ -46,9 +42,43 @@ void make_room_for_thread_locals() {
   pthread_attr_setstacksize(&attributes, std::max(stack_bytes, needed + spare_stack_bytes));
   pthread_setattr_default_np(&attributes);
   pthread_attr_destroy(&attributes);
-#ifdef LOCKSTEP_LLVM_OPENMP  // LLVM's runtime chooses its own size.
-  kmp_set_stacksize_s(std::max(kmp_get_stacksize_s(), needed + spare_stack_bytes));
-#endif
+}
+
+void run_in_region(unsigned size, const Member& member) {
+  // The host device shares the address space, so nothing needs mapping.
+  const auto address = reinterpret_cast<uintptr_t>(&member);
+#pragma omp target device(omp_get_initial_device()) firstprivate(address, size)
+  {
+    omp_set_dynamic(0);
+#pragma omp parallel num_threads(size)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    (*reinterpret_cast<const Member*>(address))(omp_get_thread_num());
+  }
+}
+
+// Each member's CPUs, as OMP_PLACES and OMP_PROC_BIND ask. With no binding, each set is empty.
+std::vector<cpu_set_t> places_of_team(unsigned size) {
+  std::vector<cpu_set_t> sets(size);
+  const omp_proc_bind_t binding = omp_get_proc_bind();
+  const unsigned count = binding == omp_proc_bind_false ? 0 : omp_get_num_places();
+  for (unsigned member = 0; member < size && count != 0; ++member) {
+    const int place = static_cast<int>(binding == omp_proc_bind_spread ? member * count / size : member % count);
+    std::vector<int> cpus(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cpus.data());
+    for (const int cpu : cpus) CPU_SET(cpu, &sets[member]);
+  }
+  return sets;
+}
+
+void run_on_threads(const std::vector<cpu_set_t>& places, const Member& member) {
+  const auto run = [&](unsigned number) {
+    if (CPU_COUNT(&places[number]) != 0) sched_setaffinity(0, sizeof(cpu_set_t), &places[number]);
+    member(number);
+  };
+  std::vector<std::thread> others;
+  for (unsigned number = 1; number < places.size(); ++number) others.emplace_back(run, number);
+  run(0);
+  for (std::thread& other : others) other.join();
 }
 
 }  // namespace
@@ -69,25 +99,12 @@ unsigned team_size() {
   return size;
 }
 
-void run_team(unsigned size, std::promise<void>& formed, const std::function<void(unsigned)>& member) {
-  std::atomic<int> arrived{0};
-  const std::function<void()> join = [&] {
-    const int number = omp_get_thread_num(), count = omp_get_num_threads();
-    if (++arrived == count) formed.set_value();
-    member(number);
-  };
-  // The host device shares the address space, so nothing needs mapping.
-  const auto address = reinterpret_cast<uintptr_t>(&join);
-#pragma omp target device(omp_get_initial_device()) firstprivate(address, size)
-  {
-    omp_set_dynamic(0);
-#pragma omp parallel num_threads(size)
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    (*reinterpret_cast<const std::function<void()>*>(address))();
-  }
+// LLVM's library crashes if the process ends while any team stands, and it may be finalised before this one. So there
+// the workers are plain threads, and it only tells their places.
+std::function<void()> plan_team(unsigned size, const Member& member) {
+  if (__kmpc_end == nullptr) return [=] { run_in_region(size, member); };
+  return [member, places = places_of_team(size)] { run_on_threads(places, member); };
 }
-
-bool may_end_team_at_exit() { return __kmpc_end == nullptr; }
 
 std::thread start_thread(std::function<void()> function) {
   make_room_for_thread_locals();

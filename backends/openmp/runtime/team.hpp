@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <future>
 #include <thread>
 
 namespace lockstep::detail::runtime {
@@ -13,12 +12,10 @@ unsigned core_count();
 // OMP_NUM_THREADS, or else that.
 unsigned team_size();
 
-// Calls `member` on each thread of a team on the host device, with its number, and returns when all have. `formed` is
-// set once every thread has left the OpenMP library's code.
-void run_team(unsigned size, std::promise<void>& formed, const std::function<void(unsigned)>& member);
+using Member = std::function<void(unsigned number)>;
 
-// LLVM's library may be finalised before this one, and then aborts if a team ends.
-bool may_end_team_at_exit();
+// The result calls `member` on each thread of a team, of which its caller is the first, and returns when all have.
+std::function<void()> plan_team(unsigned size, const Member& member);
 
 // A thread with room for the program's thread-local variables, which the C library takes out of each thread's stack.
 std::thread start_thread(std::function<void()> function);
