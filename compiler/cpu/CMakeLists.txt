@@ -17,6 +17,7 @@ add_library(lockstep_passes OBJECT
   lower/tiles.cpp
   lower/turns.cpp
   lower/variables.cpp
+  prepare/copies.cpp
   prepare/inductions.cpp
   prepare/obstacles.cpp
   prepare/pure_math.cpp
@@ -28,6 +29,7 @@ add_library(lockstep_passes OBJECT
   prepare/tiles.cpp
   report.cpp
   schedule/group.cpp
+  schedule/common_reads.cpp
   schedule/shared_tails.cpp
   schedule/turns.cpp
   tiles/moves.cpp

@@ -7,6 +7,7 @@
 #include "compiler/passes/meaning.hpp"
 #include "finish/passes.hpp"
 #include "layouts.hpp"
+#include "schedule/common_reads.hpp"
 #include "schedule/group.hpp"
 #include "schedule/shared_tails.hpp"
 
@@ -59,6 +60,7 @@ class KernelCompiler {
     simplify(*thread);
     meaning::trust_indices(*thread);
     unroll_short_loops(*thread);
+    expand_copies_within_arrays(*thread);
     canonicalise_flow(*thread);
     yield_in_spin_loops(*thread);
     shared_bytes_ = place_shared_variables(*thread);
@@ -79,6 +81,7 @@ class KernelCompiler {
     // A thread's place in the vector stands for its lane's number.
     if (calls(*scalar, Primitive::lane)) traits_ |= needs_true_warps;
     const SmallVector<Choice> choices = layouts_for(shapes, traits_, thread_limit);
+    cut_after_common_reads(*thread);
     cut_before_shared_tails(*thread);
     for (const Choice& choice : choices) {
       if (block && &choice != best_for_block(choices.data(), choices.size(), traits_, *block)) {

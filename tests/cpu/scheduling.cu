@@ -113,6 +113,68 @@ __global__ void meet_at_different_shuffles(int* out) {
   out[t] = t % 2 == 0 ? __shfl_xor_sync(~0U, t, 1) : 1000 + __shfl_xor_sync(~0U, 2 * t, 1);
 }
 
+template <int count>
+struct Words {
+  int word[count];
+};
+
+template <int count>
+__global__ void permute_structs(int* out) {
+  __shared__ Words<count> all[64];
+  const int t = static_cast<int>(threadIdx.x + blockDim.x * threadIdx.y);
+  for (int& word : all[t].word) word = t;
+  __syncwarp();
+  all[t ^ 3] = all[t];
+  __syncwarp();
+  out[t] = all[t].word[out[t] % count];
+}
+
+// Each row of four threads makes its own number of trips, and every shuffle names the whole warp.
+__global__ void sum_rows_of_any_length(int* out) {
+  int sum = static_cast<int>(threadIdx.x);
+  for (unsigned trip = 0; trip < threadIdx.y % 3; ++trip) sum += __shfl_xor_sync(~0U, sum, 1 << trip, 4);
+  out[threadIdx.x + 4 * threadIdx.y] = __shfl_sync(~0U, sum, 3, 4);
+}
+
+enum class Reduction { tree, by_first_warp, by_every_warp };
+
+// No barrier follows the read of the result, as in many programs.
+template <Reduction kind>
+__device__ int block_sum(int value) {
+  __shared__ int sums[128];
+  const unsigned t = threadIdx.x, lane = t % 32;
+  if constexpr (kind == Reduction::tree) {
+    sums[t] = value;
+    __syncthreads();
+    for (unsigned step = blockDim.x / 2; step > 0; step /= 2) {
+      if (t < step) sums[t] += sums[t + step];
+      __syncthreads();
+    }
+    return sums[0];
+  }
+  const auto warp_sum = [](int sum) {
+    for (int bit = 16; bit > 0; bit /= 2) sum += __shfl_xor_sync(~0U, sum, bit);
+    return sum;
+  };
+  value = warp_sum(value);
+  if (lane == 0) sums[t / 32] = value;
+  __syncthreads();
+  if (kind == Reduction::by_every_warp) return warp_sum(lane < blockDim.x / 32 ? sums[lane] : 0);
+  if (t < 32) {
+    value = warp_sum(lane < blockDim.x / 32 ? sums[lane] : 0);
+    if (lane == 0) sums[0] = value;
+  }
+  __syncthreads();
+  return sums[0];
+}
+
+template <Reduction kind>
+__global__ void sum_again_and_again(int* values, int rounds) {
+  int value = block_sum<kind>(values[threadIdx.x]);
+  for (int round = 0; round < rounds; ++round) value = block_sum<kind>(value / 64 + values[threadIdx.x]);
+  values[threadIdx.x] = value;
+}
+
 template <class Expected>
 void check(void (*kernel)(int*), Expected expected) {
   for (const dim3 block : {dim3(60), dim3(10, 6)}) {
@@ -141,6 +203,28 @@ TEST_CASE("however the loop is spelled") {
 TEST_CASE("a warp's volatile accesses are in lock step") {
   for (const auto kernel : {scan_in_lock_step<false>, scan_in_lock_step<true>})
     check(kernel, [](int t) { return t % 32 + 1; });
+}
+
+TEST_CASE("a warp reads all the structs that it copies before it writes any") {
+  for (const auto kernel : {permute_structs<3>, permute_structs<20>}) check(kernel, [](int t) { return t ^ 3; });
+}
+
+TEST_CASE("a shuffle may name absent lanes that it does not read") {
+  ManagedVector<int> out(64);
+  sum_rows_of_any_length<<<1, dim3(4, 16)>>>(out.data());
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+  const int sums[] = {3, 5, 6};
+  for (int t = 0; t < 64; ++t) CHECK(out[t] == sums[t / 4 % 3]);
+}
+
+TEST_CASE("all warps read a block's sum before the next sum overwrites it") {
+  for (const auto kernel : {sum_again_and_again<Reduction::tree>, sum_again_and_again<Reduction::by_first_warp>,
+                            sum_again_and_again<Reduction::by_every_warp>}) {
+    ManagedVector<int> values(128, 1);
+    kernel<<<1, 128>>>(values.data(), 2);
+    REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+    CHECK(values == ManagedVector<int>(128, 896));
+  }
 }
 
 TEST_CASE("threads may meet from different places") {

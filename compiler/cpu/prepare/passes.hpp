@@ -71,6 +71,15 @@ void forward_argument_copies(Function& thread);
 bool is_worth_unrolling(const Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution);
 void unroll_short_loops(Function& thread);
 
+// The largest word in which a memcpy, memmove or memset can be done, or zero if it must stay a call.
+uint64_t copy_word_bytes(const MemIntrinsic& call);
+
+// Replaces it by loads and stores of `unit` bytes, which divide that word.
+void expand_copy(MemIntrinsic& call, uint64_t unit);
+
+// A call would copy lane by lane. In lock step, lanes that move an array's elements about all read before any writes.
+void expand_copies_within_arrays(Function& thread);
+
 // Moves private arrays into the warp's memory, interleaving the lanes' elements where their address is never kept.
 // Gives the bytes for each lane.
 uint64_t place_private_arrays(Function& thread);

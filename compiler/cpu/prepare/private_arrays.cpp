@@ -6,8 +6,6 @@
 namespace lockstep::detail::simd {
 namespace {
 
-constexpr uint64_t longest_expanded_copy = 256;
-
 // The instructions that read or write a variable, if nothing else sees its address.
 std::optional<SmallVector<Instruction*>> accesses_to(AllocaInst& variable) {
   SetVector<Instruction*> pointers, accesses;
@@ -32,22 +30,14 @@ std::optional<SmallVector<Instruction*>> accesses_to(AllocaInst& variable) {
   return SmallVector<Instruction*>(accesses.begin(), accesses.end());
 }
 
-std::optional<uint64_t> constant_length(const MemIntrinsic& call) {
-  const auto* length = dyn_cast<ConstantInt>(call.getLength());
-  return length != nullptr ? std::optional(length->getZExtValue()) : std::nullopt;
-}
-
 // The largest piece that no access divides, or zero if the variable cannot be interleaved.
 uint64_t element_bytes(ArrayRef<Instruction*> accesses, const DataLayout& layout) {
   uint64_t unit = 8;
   for (Instruction* access : accesses) {
     if (const auto* call = dyn_cast<MemIntrinsic>(access)) {
-      const std::optional<uint64_t> length = constant_length(*call);
-      if (!length || (isa<MemMoveInst>(call) && *length > longest_expanded_copy)) return 0;
-      unit = std::gcd(std::gcd(unit, *length), call->getDestAlign().valueOrOne().value());
-      if (const auto* copy = dyn_cast<MemTransferInst>(call)) {
-        unit = std::gcd(unit, copy->getSourceAlign().valueOrOne().value());
-      }
+      const uint64_t word = copy_word_bytes(*call);
+      if (word == 0) return 0;
+      unit = std::gcd(unit, word);
       continue;
     }
     Type* type = getLoadStoreType(access);
@@ -56,41 +46,6 @@ uint64_t element_bytes(ArrayRef<Instruction*> accesses, const DataLayout& layout
         std::gcd(std::gcd(unit, layout.getTypeStoreSize(type).getFixedValue()), getLoadStoreAlignment(access).value());
   }
   return unit;
-}
-
-// Makes loads and stores of a memcpy, memmove or memset.
-void expand(MemIntrinsic& call, uint64_t unit) {
-  IRBuilder<> builder(&call);
-  IntegerType* type = builder.getIntNTy(unit * 8);
-  const uint64_t count = constant_length(call).value_or(0) / unit;
-  const auto read = [&](Value* index) -> Value* {
-    if (const auto* copy = dyn_cast<MemTransferInst>(&call)) {
-      return builder.CreateAlignedLoad(type, builder.CreateGEP(type, copy->getRawSource(), index), Align(unit));
-    }
-    return builder.CreateMul(builder.CreateZExt(cast<MemSetInst>(call).getValue(), type),
-                             builder.getInt(APInt::getSplat(unit * 8, APInt(8, 1))));
-  };
-  const auto write = [&](Value* index, Value* value) {
-    builder.CreateAlignedStore(value, builder.CreateGEP(type, call.getRawDest(), index), Align(unit));
-  };
-  if (count <= 8 || isa<MemMoveInst>(call)) {
-    SmallVector<Value*> values;
-    for (uint64_t i = 0; i < count; ++i) values.push_back(read(builder.getInt64(i)));
-    for (uint64_t i = 0; i < count; ++i) write(builder.getInt64(i), values[i]);
-  } else {
-    BasicBlock* before = call.getParent();
-    BasicBlock* body = before->splitBasicBlock(&call);
-    BasicBlock* after = body->splitBasicBlock(&call);
-    body->getTerminator()->eraseFromParent();
-    builder.SetInsertPoint(body);
-    PHINode* index = builder.CreatePHI(builder.getInt64Ty(), 2);
-    write(index, read(index));
-    Value* next = builder.CreateAdd(index, builder.getInt64(1));
-    builder.CreateCondBr(builder.CreateICmpULT(next, builder.getInt64(count)), body, after);
-    index->addIncoming(builder.getInt64(0), before);
-    index->addIncoming(next, body);
-  }
-  call.eraseFromParent();
 }
 
 // The byte at `offset` of a lane's variable lies at offset * lanes + lane * unit, for offsets that are whole units.
@@ -183,7 +138,7 @@ uint64_t place_private_arrays(Function& thread) {
     Value* base = builder.CreatePtrAdd(thread.getArg(private_memory), times(lane_count, size));
     if (accesses && unit != 0) {
       for (Instruction* access : *accesses) {
-        if (auto* call = dyn_cast<MemIntrinsic>(access)) expand(*call, unit);
+        if (auto* call = dyn_cast<MemIntrinsic>(access)) expand_copy(*call, unit);
       }
       for (Instruction* access : accesses_to(*variable).value_or(SmallVector<Instruction*>())) {
         interleave(*access, base, unit);

@@ -1,6 +1,6 @@
 #include "shared_tails.hpp"
 
-#include "../analyse/shapes.hpp"
+#include "added_barriers.hpp"
 
 namespace lockstep::detail::simd {
 namespace {
@@ -70,16 +70,13 @@ void cut_before_shared_tails(Function& thread) {
   SmallVector<Instruction*> added;
   for (BasicBlock* block : meeting_blocks(structure)) {
     if (unsafe.contains(block) || tail_length(block) <= longest_copied_tail) continue;
-    Instruction* barrier = added.emplace_back((*model)->clone());
-    barrier->setOperand(0, ConstantInt::getFalse(thread.getContext()));
-    barrier->insertInto(block, block->getFirstInsertionPt());
+    added.push_back(add_barrier(**model, *block->getFirstInsertionPt()));
   }
   if (added.empty()) return;
   const Shapes shapes(structure, {32, 1, Fit::padded});
   const auto is_for_some = [&](const Instruction* step) {
-    return is_barrier(*step) && !shapes.within_block().leader(step->getParent())->isEntryBlock();
+    return is_barrier(*step) && !is_for_all(step->getParent(), shapes);
   };
-  // Threads at an added barrier would also count as having come to one of the source's that they have passed by.
   const bool may_mix = any_of(steps, is_for_some);
   for (Instruction* barrier : added) {
     if (may_mix || is_for_some(barrier)) barrier->eraseFromParent();

@@ -363,12 +363,12 @@ SmallVector<BasicBlock*> widen_region(Widener& widener, Value* bits, ControlOpti
   Builder& builder = widener.builder;
   widener.alive = bits;
   widener.has_unmasked_copy = options.copies != Copies::masked;
-  for (AllocaInst** lanes : {&widener.awaited, &widener.at_barrier}) {
+  for (AllocaInst** lanes : {&widener.awaited, &widener.needed, &widener.at_barrier}) {
     *lanes = builder.variable(bits->getType());
     builder.CreateStore(Constant::getNullValue(bits->getType()), *lanes);
   }
   SmallVector<BasicBlock*> turn_taking = ControlFlow(widener, options, suspend).run(bits);
-  check_nobody_is_awaited(widener, builder.read(widener.at_barrier), true);
+  check_nobody_at_barrier_is_awaited(widener);
   return turn_taking;
 }
 

@@ -48,8 +48,8 @@ Value* read_lane(Widener& widener, const CallInst& call) {
   return permute(builder, words, builder.CreateAnd(builder.CreateFreeze(widener.vector(source)), last));
 }
 
-// A mask may name lanes that have taken another branch. That is harmless only if they go on to return.
-void note_awaited(Widener& widener, const Value* named) {
+// The lanes that an operation's mask names, but that have taken another branch.
+Value* absent_lanes(Widener& widener, const Value* named) {
   Builder& builder = widener.builder;
   Value* lanes = nullptr;
   if (widener.shapes[named].is_uniform()) {
@@ -58,31 +58,64 @@ void note_awaited(Widener& widener, const Value* named) {
     Value* each = builder.CreateTrunc(widener.vector(named), builder.widen(widener.alive->getType()));
     lanes = builder.CreateOrReduce(builder.blend(widener.mask.lanes, each, Constant::getNullValue(each->getType())));
   }
-  Value* absent = builder.CreateAnd(lanes, builder.CreateXor(widener.alive, builder.bits(widener.mask.lanes)));
-  builder.CreateStore(builder.CreateOr(absent, builder.read(widener.awaited)), widener.awaited);
+  return builder.CreateAnd(lanes, builder.CreateXor(widener.alive, builder.bits(widener.mask.lanes)));
 }
 
-}  // namespace
-
-void check_nobody_is_awaited(Widener& widener, Value* bits, bool at_barrier) {
+// Whether an active lane's source is one of `lanes`.
+Value* reads_from(Widener& widener, const Value* source, Value* lanes) {
   Builder& builder = widener.builder;
-  Value* found = builder.CreateAnd(builder.read(widener.awaited), bits);
+  Value* sources = builder.CreateAnd(builder.CreateFreeze(widener.vector(source)), builder.lanes() - 1);
+  Value* each = builder.CreateVectorSplat(builder.lanes(), builder.CreateZExtOrTrunc(lanes, builder.getInt32Ty()));
+  return builder.CreateIsNotNull(
+      builder.CreateOrReduce(builder.blend(widener.mask.lanes, builder.CreateAnd(builder.CreateLShr(each, sources), 1),
+                                           Constant::getNullValue(each->getType()))));
+}
+
+void fail_unless_none(Widener& widener, Value* lanes, bool at_barrier) {
+  Builder& builder = widener.builder;
   const auto fail = [&] {
     Module& module = *builder.function().getParent();
     const FunctionCallee report =
         module.getOrInsertFunction("lockstep_warp_mismatch", builder.getVoidTy(), builder.getInt32Ty());
     builder.CreateCall(report, builder.getInt32(at_barrier))->setDoesNotReturn();
   };
-  builder.when(builder.CreateIsNotNull(found), fail, nullptr, Odds::unlikely);
+  builder.when(builder.CreateIsNotNull(lanes), fail, nullptr, Odds::unlikely);
+}
+
+// Absent lanes are harmless if they go on to return. So are those that a shuffle does not read, since it orders
+// nothing.
+void check_meeting(Widener& widener, const CallInst& call) {
+  Builder& builder = widener.builder;
+  Value* present = builder.bits(widener.mask.lanes);
+  fail_unless_none(widener, builder.CreateAnd(builder.read(widener.needed), present), false);
+  if (widener.mask.full) return;
+  Value* absent = absent_lanes(widener, call.getArgOperand(0));
+  const auto note_absent = [&] {
+    const auto note_needed = [&] {
+      fail_unless_none(widener, builder.CreateAnd(builder.read(widener.awaited), present), false);
+      builder.CreateStore(builder.CreateOr(absent, builder.read(widener.needed)), widener.needed);
+    };
+    if (primitive_of(call) == Primitive::read_lane) {
+      builder.when(reads_from(widener, call.getArgOperand(2), absent), note_needed);
+    } else {
+      note_needed();
+    }
+    builder.CreateStore(builder.CreateOr(absent, builder.read(widener.awaited)), widener.awaited);
+  };
+  builder.when(builder.CreateIsNotNull(absent), note_absent);
+}
+
+}  // namespace
+
+void check_nobody_at_barrier_is_awaited(Widener& widener) {
+  Builder& builder = widener.builder;
+  fail_unless_none(widener, builder.CreateAnd(builder.read(widener.awaited), builder.read(widener.at_barrier)), true);
 }
 
 void widen_warp_operation(Widener& widener, const CallInst& call) {
   Builder& builder = widener.builder;
   const Primitive primitive = primitive_of(call);
-  if (primitive != Primitive::active_lanes) {
-    check_nobody_is_awaited(widener, builder.bits(widener.mask.lanes), false);
-    if (!widener.mask.full) note_awaited(widener, call.getArgOperand(0));
-  }
+  if (primitive != Primitive::active_lanes) check_meeting(widener, call);
   if (primitive == Primitive::synchronize) return;
   if (primitive == Primitive::read_lane) return widener.define(&call, read_lane(widener, call));
   Value* lanes = widener.mask.lanes;

@@ -17,10 +17,11 @@ class Widener {
   Report& report;
   Mask mask;
 
-  // As bits: the lanes that entered the region, those that a warp operation named and did not find, and those that have
-  // gone to a barrier.
+  // As bits: the lanes that entered the region, those that a warp operation named and did not find, those of them that
+  // it needed, and those that have gone to a barrier.
   Value* alive = nullptr;
   AllocaInst* awaited = nullptr;
+  AllocaInst* needed = nullptr;
   AllocaInst* at_barrier = nullptr;
 
   // Atomics on memory that only this worker sees. They become plain accesses once nothing refers to them.
@@ -114,8 +115,8 @@ void widen_warp_function(Widener& widener, const CallInst& call);
 
 // warp_operations.cpp
 void widen_warp_operation(Widener& widener, const CallInst& call);
-// Ends the launch if a warp operation is still waiting for one of the lanes in `bits`.
-void check_nobody_is_awaited(Widener& widener, Value* bits, bool at_barrier);
+// Ends the launch if a warp operation is still waiting for a lane that has gone to a barrier.
+void check_nobody_at_barrier_is_awaited(Widener& widener);
 
 // control.cpp: all of a region for the lanes in `bits`, calling `suspend` where it suspends or yields. Gives the
 // headers of the loops in which warps should take turns.
