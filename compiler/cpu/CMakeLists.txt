@@ -29,7 +29,7 @@ add_library(lockstep_passes OBJECT
   prepare/tiles.cpp
   report.cpp
   schedule/group.cpp
-  schedule/common_reads.cpp
+  schedule/hidden_races.cpp
   schedule/shared_tails.cpp
   schedule/turns.cpp
   tiles/moves.cpp

@@ -7,8 +7,8 @@
 #include "compiler/passes/meaning.hpp"
 #include "finish/passes.hpp"
 #include "layouts.hpp"
-#include "schedule/common_reads.hpp"
 #include "schedule/group.hpp"
+#include "schedule/hidden_races.hpp"
 #include "schedule/shared_tails.hpp"
 
 namespace lockstep::detail::simd {
@@ -81,7 +81,7 @@ class KernelCompiler {
     // A thread's place in the vector stands for its lane's number.
     if (calls(*scalar, Primitive::lane)) traits_ |= needs_true_warps;
     const SmallVector<Choice> choices = layouts_for(shapes, traits_, thread_limit);
-    cut_after_common_reads(*thread);
+    cut_at_hidden_races(*thread);
     cut_before_shared_tails(*thread);
     for (const Choice& choice : choices) {
       if (block && &choice != best_for_block(choices.data(), choices.size(), traits_, *block)) {

@@ -175,6 +175,29 @@ __global__ void sum_again_and_again(int* values, int rounds) {
   values[threadIdx.x] = value;
 }
 
+// One barrier a step is too few, but a GPU's warps keep pace.
+__global__ void pass_along(int* values, int steps) {
+  extern __shared__ int stages[];
+  const int t = static_cast<int>(threadIdx.x);
+  stages[t] = 0;
+  __syncthreads();
+  for (int step = 0; step < steps; ++step) {
+    int value;
+    if (t == 0) {
+      value = values[step];
+    } else {
+      value = stages[t - 1];
+    }
+    stages[t] = value + 1;
+    __syncthreads();
+  }
+  for (int step = 0; step < steps / 20; ++step) {
+    if (t > 10) stages[t] = stages[t - 1];
+    __syncthreads();
+  }
+  values[t] = stages[t];
+}
+
 template <class Expected>
 void check(void (*kernel)(int*), Expected expected) {
   for (const dim3 block : {dim3(60), dim3(10, 6)}) {
@@ -225,6 +248,13 @@ TEST_CASE("all warps read a block's sum before the next sum overwrites it") {
     REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
     CHECK(values == ManagedVector<int>(128, 896));
   }
+}
+
+TEST_CASE("all warps read their neighbours before any moves on") {
+  ManagedVector<int> values(96);
+  pass_along<<<1, 96, 96 * sizeof(int)>>>(values.data(), 40);
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+  for (int t = 0; t < 96; ++t) CHECK(values[t] == (t <= 11 ? std::min(t + 1, 11) : std::min(t - 1, 40)));
 }
 
 TEST_CASE("threads may meet from different places") {
