@@ -1,6 +1,7 @@
 // lockstep-cc: builds CUDA and HIP sources for the backend of the install that it belongs to.
 #include <iostream>
 
+#include "compiler/other_toolkits.hpp"
 #include "cursor.hpp"
 #include "modes.hpp"
 #include "options_files.hpp"
@@ -46,9 +47,18 @@ Builds .cu, .hip, .cpp, .c, .o and .a files for this install's backend, with nvc
   --version, --help
 )";
 
+// Their headers and libraries would come before the system's, which hold HIP's.
+void forget_other_toolkits(const Toolchain& toolchain) {
+  for (const char* variable : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    const auto kept = lockstep::detail::without_other_toolkits(variable, toolchain.toolkit);
+    if (kept) kept->empty() ? unsetenv(variable) : setenv(variable, kept->c_str(), 1);
+  }
+}
+
 void dispatch(const Words& arguments, bool is_named_nvcc) {
   auto given = [&](const char* flag) { return has_own_flag(arguments, {flag}); };
   const Toolchain toolchain = load_toolchain();
+  forget_other_toolkits(toolchain);
   const bool stands_in = toolchain.style != Style::nvcc;
   if (!arguments.empty() && arguments.front() == "--wrap") {
     wrap(toolchain, Words(arguments.begin() + 1, arguments.end()));

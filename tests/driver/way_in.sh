@@ -23,6 +23,19 @@ says lockstep
 [[ $(grep -oE '[0-9]+\.[0-9]+' <<<"$output" | sed -n 1p) == "$release" ]] || fail "another number comes first"
 [[ $(sed -n 4p <<<"$output") == *release* && $output != *clang* ]] || fail "the lines are not nvcc's"
 
+# The environment of another install was loaded before.
+other=$PWD/other/lib/lockstep/toolkit/include
+mkdir -p "$other" mine
+echo '#error this is of the other install' >"$other/stdio.h"
+touch mine/mine.h
+printf '#include <stdio.h>\n#include <mine.h>\n' >both.cu
+(
+  export CPLUS_INCLUDE_PATH="$other:$PWD/mine"
+  succeeds lockstep-cc -c both.cu
+  eval "$(lockstep env)"
+  [[ $CPLUS_INCLUDE_PATH == "$CUDA_HOME/include:$PWD/mine" ]] || fail "the path is $CPLUS_INCLUDE_PATH"
+)
+
 echo FIRST LAST >macros.cpp
 NVCC_PREPEND_FLAGS=' -DFIRST=one -DLAST=early' NVCC_APPEND_FLAGS='-ULAST -DLAST=two' succeeds nvcc -E macros.cpp
 says 'one two'

@@ -40,7 +40,7 @@ add_library(lockstep_harness_internals INTERFACE)
 target_include_directories(lockstep_harness_internals INTERFACE . "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(lockstep_harness_internals INTERFACE lockstep_harness)
 target_compile_definitions(lockstep_harness_internals INTERFACE ${harness_definitions})
-target_include_directories(lockstep_harness PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(lockstep_harness PRIVATE . "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_subdirectory(peers)
 

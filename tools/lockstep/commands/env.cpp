@@ -7,6 +7,7 @@
 #include <lockstep/backend/name.hpp>
 
 #include "commands.hpp"
+#include "compiler/other_toolkits.hpp"
 
 namespace lockstep::detail::tool {
 namespace {
@@ -36,6 +37,8 @@ int env_command(std::ostream& out) {
     std::istringstream(line) >> command >> name >> value;
     if (command != "setenv" && command != "prepend-path") continue;
     if (value.rfind(placeholder, 0) == 0) value.replace(0, placeholder.size(), prefix);
+    const auto kept = without_other_toolkits(name.c_str(), prefix + "/lib/lockstep/toolkit");
+    if (command == "prepend-path" && kept) out << name << '=' << for_shell(*kept) << '\n';
     out << "export " << name << '=' << for_shell(value);
     // An empty entry in a list would mean the current folder.
     if (command == "prepend-path") out << "\"${" << name << ":+:$" << name << "}\"";
