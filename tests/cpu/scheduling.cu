@@ -198,6 +198,37 @@ __global__ void pass_along(int* values, int steps) {
   values[t] = stages[t];
 }
 
+// Each reads a shared value that it may then overwrite, where a barrier would do harm.
+__global__ void miss_lanes_that_return(int* out, int count) {
+  __shared__ int values[64];
+  const int t = static_cast<int>(threadIdx.x);
+  values[t] = t;
+  __syncthreads();
+  if (t < count) out[t] = __shfl_xor_sync(~0U, t, 1);
+  const int common = values[40];
+  if (t >= count) {
+    out[t] = common;
+    return;
+  }
+  values[t] = common;
+  __syncthreads();
+  out[t] += values[0];
+}
+
+__global__ void stop_once_found(int* out, int count) {
+  __shared__ int values[64];
+  const int t = static_cast<int>(threadIdx.x);
+  values[t] = t;
+  __syncthreads();
+  if (out[63] == 0) {
+    if (t == 0) out[63] = 1;
+    const int common = values[40];
+    if (t < count) values[t] = out[t] = common;
+  }
+  __syncthreads();
+  if (t == 0) out[0] += values[1];
+}
+
 template <class Expected>
 void check(void (*kernel)(int*), Expected expected) {
   for (const dim3 block : {dim3(60), dim3(10, 6)}) {
@@ -255,6 +286,15 @@ TEST_CASE("all warps read their neighbours before any moves on") {
   pass_along<<<1, 96, 96 * sizeof(int)>>>(values.data(), 40);
   REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
   for (int t = 0; t < 96; ++t) CHECK(values[t] == (t <= 11 ? std::min(t + 1, 11) : std::min(t - 1, 40)));
+}
+
+TEST_CASE("warps are not held back where that would change the answer") {
+  for (const auto& [kernel, first] : {std::pair{&miss_lanes_that_return, 41}, {&stop_once_found, 80}}) {
+    ManagedVector<int> out(64);
+    kernel<<<1, 64>>>(out.data(), 16);
+    REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+    CHECK(out[0] == first);
+  }
 }
 
 TEST_CASE("threads may meet from different places") {

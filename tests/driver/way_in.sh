@@ -32,7 +32,9 @@ printf '#include <stdio.h>\n#include <mine.h>\n' >both.cu
 (
   export CPLUS_INCLUDE_PATH="$other:$PWD/mine"
   succeeds lockstep-cc -c both.cu
-  eval "$(lockstep env)"
+  PATH=${other%include}bin:/usr/bin
+  eval "$("$prefix/bin/lockstep" env)"
+  [[ $PATH == "$CUDA_HOME/bin:$prefix/bin:/usr/bin" ]] || fail "PATH is $PATH"
   [[ $CPLUS_INCLUDE_PATH == "$CUDA_HOME/include:$PWD/mine" ]] || fail "the path is $CPLUS_INCLUDE_PATH"
 )
 

@@ -3,16 +3,17 @@
 
 #include "synchronization.hpp"
 
-// Programs written for later GPUs define these names over the _sync forms. A pack gives way to any such definition.
-#define LOCKSTEP_AMONG_ACTIVE(name)                                                     \
-  template <class... Arguments>                                                         \
-  inline auto name(Arguments... arguments) -> decltype(name##_sync(0u, arguments...)) { \
-    return name##_sync(__activemask(), arguments...);                                   \
+// Programs written for later GPUs define these names over the _sync forms. The empty packs give way to theirs.
+#define LOCKSTEP_AMONG_ACTIVE(name, Distance)                           \
+  template <class T, class... None>                                     \
+  inline auto name(T value, Distance distance, int width = 32, None...) \
+      -> decltype(name##_sync(0u, value, distance, width)) {            \
+    return name##_sync(__activemask(), value, distance, width);         \
   }
-LOCKSTEP_AMONG_ACTIVE(__shfl)
-LOCKSTEP_AMONG_ACTIVE(__shfl_up)
-LOCKSTEP_AMONG_ACTIVE(__shfl_down)
-LOCKSTEP_AMONG_ACTIVE(__shfl_xor)
+LOCKSTEP_AMONG_ACTIVE(__shfl, int)
+LOCKSTEP_AMONG_ACTIVE(__shfl_up, unsigned)
+LOCKSTEP_AMONG_ACTIVE(__shfl_down, unsigned)
+LOCKSTEP_AMONG_ACTIVE(__shfl_xor, int)
 #undef LOCKSTEP_AMONG_ACTIVE
 
 template <class... None>

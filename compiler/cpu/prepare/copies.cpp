@@ -64,7 +64,9 @@ void expand_copy(MemIntrinsic& call, uint64_t unit) {
 void expand_copies_within_arrays(Function& thread) {
   for (MemTransferInst* copy : instructions_of<MemTransferInst>(thread)) {
     const uint64_t word = copy_word_bytes(*copy);
-    if (word != 0 && stays_in_one_array(*copy)) expand_copy(*copy, word);
+    if (word != 0 && cast<ConstantInt>(copy->getLength())->getZExtValue() <= longest_expanded_move &&
+        stays_in_one_array(*copy))
+      expand_copy(*copy, word);
   }
 }
 

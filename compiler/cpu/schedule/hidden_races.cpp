@@ -58,14 +58,15 @@ std::optional<SharedPlace> shared_place(const Instruction& access) {
   return place;
 }
 
-// Whether a way from `start` comes to such a store before it comes to an end.
-bool reaches_store(Instruction* start, function_ref<bool(const StoreInst&)> is_goal,
-                   function_ref<bool(const Instruction&)> is_end) {
+using Test = function_ref<bool(const Instruction&)>;
+
+// Whether a way from `start` comes to a goal before it comes to an end.
+bool reaches(Instruction* start, Test is_goal, Test is_end = is_barrier) {
   SetVector<Instruction*> starts;
   starts.insert(start);
   for (size_t i = 0; i < starts.size(); ++i) {
     for (Instruction* step = starts[i]; step != nullptr && !is_end(*step); step = step->getNextNode()) {
-      if (isa<StoreInst>(step) && is_goal(*cast<StoreInst>(step))) return true;
+      if (is_goal(*step)) return true;
       if (!step->isTerminator()) continue;
       for (BasicBlock* next : successors(step)) starts.insert(&next->front());
     }
@@ -82,12 +83,12 @@ Instruction* cut_for_common_read(LoadInst& read, const SharedPlace& place, const
     if (join == nullptr || !is_for_all(join, shapes)) return nullptr;
     cut = &*join->getFirstInsertionPt();
   }
-  const auto overwrites = [&](const StoreInst& store) {
-    const std::optional<SharedPlace> written = shared_place(store);
+  const auto overwrites = [&](const Instruction& step) {
+    const std::optional<SharedPlace> written = isa<StoreInst>(step) ? shared_place(step) : std::nullopt;
     return written && written->memory == place.memory &&
            static_cast<uint64_t>(place.offset - written->offset) < written->reach;
   };
-  return reaches_store(cut, overwrites, is_barrier) ? cut : nullptr;
+  return reaches(cut, overwrites) ? cut : nullptr;
 }
 
 // Warps run in order, so only the warp before may overwrite too soon. Threads that use `volatile` or synchronise their
@@ -95,13 +96,27 @@ Instruction* cut_for_common_read(LoadInst& read, const SharedPlace& place, const
 bool is_overwritten_by_neighbour(LoadInst& read, const Shapes& shapes) {
   const Shape shape = shapes[read.getPointerOperand()];
   if (read.isVolatile() || shape.varying || shape.stride == 0) return false;
-  const auto overwrites = [&](const StoreInst& store) {
-    const int64_t distance = shapes.distance(read.getPointerOperand(), store.getPointerOperand()).value_or(0);
+  const auto overwrites = [&](const Instruction& step) {
+    if (!isa<StoreInst>(step)) return false;
+    const int64_t distance = shapes.distance(read.getPointerOperand(), getLoadStorePointerOperand(&step)).value_or(0);
     return distance % shape.stride == 0 && distance / shape.stride > 0 && distance / shape.stride < 32;
   };
-  return reaches_store(&read, overwrites, [](const Instruction& step) {
+  return reaches(&read, overwrites, [](const Instruction& step) {
     return is_barrier(step) || primitive_of(step) == Primitive::synchronize;
   });
+}
+
+// Whether no barrier may be added between this step and the next one. Lanes that a warp operation has missed may be on
+// their way to return. And what the warps read one after the other may differ, if it is written meanwhile.
+bool rules_out_a_cut(const Instruction& step, const Shapes& shapes) {
+  if (waits_for_lanes(step)) return !is_for_all(step.getParent(), shapes);
+  const Value* pointer = getLoadStorePointerOperand(&step);
+  if (isa<LoadInst>(step)) {
+    return !is_local(pointer) && !is_argument(pointer) && shapes[&step].is_block_uniform() &&
+           is_for_all(step.getParent(), shapes);
+  }
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&step)) return is_local(update->getPointerOperand());
+  return shared_place(step).has_value();
 }
 
 // Whether the read begins one side of a branch that all threads come to.
@@ -147,6 +162,13 @@ void cut_at_hidden_races(Function& thread) {
     const Shapes shapes(structure, {32, 1, Fit::padded});
     if (!all_of(barriers, [&](const Instruction* barrier) { return is_for_all(barrier->getParent(), shapes); })) return;
     const Blocks past_all = blocks_that_cannot_reach(thread, is_barrier);
+    SmallVector<Instruction*> obstacles = instructions_of(thread);
+    erase_if(obstacles, [&](const Instruction* step) { return !rules_out_a_cut(*step, shapes); });
+    const auto is_free = [&](const Instruction* cut) {
+      return cut != nullptr && none_of(obstacles, [&](Instruction* obstacle) {
+               return reaches(obstacle->getNextNode(), [&](const Instruction& step) { return &step == cut; });
+             });
+    };
     const SmallVector<LoadInst*> reads = instructions_of<LoadInst>(thread);
     // From the last, since one barrier may serve the reads before it too.
     for (LoadInst* read : reverse(reads)) {
@@ -154,15 +176,17 @@ void cut_at_hidden_races(Function& thread) {
       const Loop* loop = structure.loops().getLoopFor(read->getParent());
       if (!place || past_all.contains(read->getParent()) || (loop != nullptr && !calls(*loop, Primitive::barrier)))
         continue;
+      Instruction* cut = nullptr;
       if (is_alike_in_all_warps(read->getPointerOperand())) {
-        if (Instruction* cut = cut_for_common_read(*read, *place, shapes)) add_barrier(*barriers.front(), *cut);
+        cut = cut_for_common_read(*read, *place, shapes);
       } else if (is_overwritten_by_neighbour(*read, shapes)) {
         if (is_for_all(read->getParent(), shapes)) {
-          add_barrier(*barriers.front(), *read->getNextNode());
-        } else if (can_go_before_branch(*read, shapes)) {
+          cut = read->getNextNode();
+        } else if (can_go_before_branch(*read, shapes) && is_free(read)) {
           moved.push_back(read);
         }
       }
+      if (is_free(cut)) add_barrier(*barriers.front(), *cut);
     }
   }
   for (LoadInst* read : moved) add_barrier(*barriers.front(), *move_before_branch(*read));

@@ -1,6 +1,7 @@
 // `env`, which prints the shell's commands that do what this install's module file does.
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 
@@ -32,13 +33,15 @@ int env_command(std::ostream& out) {
   if (!file) throw std::runtime_error("cannot read the module file '" + path + "'; install Lockstep again");
 
   constexpr std::string_view placeholder = "$prefix";
+  std::set<std::string> cleared;
   for (std::string line; std::getline(file, line);) {
     std::string command, name, value;
     std::istringstream(line) >> command >> name >> value;
     if (command != "setenv" && command != "prepend-path") continue;
     if (value.rfind(placeholder, 0) == 0) value.replace(0, placeholder.size(), prefix);
     const auto kept = without_other_toolkits(name.c_str(), prefix + "/lib/lockstep/toolkit");
-    if (command == "prepend-path" && kept) out << name << '=' << for_shell(*kept) << '\n';
+    if (command == "prepend-path" && kept && cleared.insert(name).second)
+      out << name << '=' << for_shell(*kept) << '\n';
     out << "export " << name << '=' << for_shell(value);
     // An empty entry in a list would mean the current folder.
     if (command == "prepend-path") out << "\"${" << name << ":+:$" << name << "}\"";
