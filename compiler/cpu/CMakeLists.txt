@@ -17,7 +17,6 @@ add_library(lockstep_passes OBJECT
   lower/tiles.cpp
   lower/turns.cpp
   lower/variables.cpp
-  prepare/copies.cpp
   prepare/inductions.cpp
   prepare/obstacles.cpp
   prepare/pure_math.cpp

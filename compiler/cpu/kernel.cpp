@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "analyse/hazards.hpp"
+#include "analyse/overwrites.hpp"
 #include "compiler/passes/meaning.hpp"
 #include "finish/passes.hpp"
 #include "layouts.hpp"
@@ -82,6 +83,7 @@ class KernelCompiler {
     if (calls(*scalar, Primitive::lane)) traits_ |= needs_true_warps;
     const SmallVector<Choice> choices = layouts_for(shapes, traits_, thread_limit);
     cut_at_hidden_races(*thread);
+    mark_contested_reads(*thread);
     cut_before_shared_tails(*thread);
     for (const Choice& choice : choices) {
       if (block && &choice != best_for_block(choices.data(), choices.size(), traits_, *block)) {

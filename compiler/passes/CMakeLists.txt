@@ -9,12 +9,14 @@ add_library(lockstep_shared_passes STATIC
   meaning.cpp
   modules.cpp
   ../cpu/analyse/hazards.cpp
+  ../cpu/analyse/overwrites.cpp
   ../cpu/analyse/shapes.cpp
   ../cpu/analyse/structure.cpp
   ../cpu/analyse/transfer.cpp
   ../cpu/finish/partial_loads.cpp
   ../cpu/math_functions.cpp
   ../cpu/prepare/builtins.cpp
+  ../cpu/prepare/copies.cpp
   ../cpu/prepare/inline.cpp
   ../cpu/prepare/private_arrays.cpp
   ../cpu/prepare/simplify.cpp

@@ -168,8 +168,11 @@ __device__ int block_sum(int value) {
   return sums[0];
 }
 
-template <Reduction kind>
+template <Reduction kind, bool waits = false>
 __global__ void sum_again_and_again(int* values, int rounds) {
+  if (waits && threadIdx.x == 0) {
+    while (atomicAdd(values, 0) == 0) continue;
+  }
   int value = block_sum<kind>(values[threadIdx.x]);
   for (int round = 0; round < rounds; ++round) value = block_sum<kind>(value / 64 + values[threadIdx.x]);
   values[threadIdx.x] = value;
@@ -229,6 +232,18 @@ __global__ void stop_once_found(int* out, int count) {
   if (t == 0) out[0] += values[1];
 }
 
+// Every thread does the same work, and one that finds it done stops.
+__global__ void fill_until_filled(int* values, int count) {
+  bool is_done = false;
+  for (int i = 0; i < count; ++i) {
+    if (!is_done) {
+      is_done = values[i] == i + 1;
+      values[i] = i + 1;
+    }
+    __syncthreads();
+  }
+}
+
 template <class Expected>
 void check(void (*kernel)(int*), Expected expected) {
   for (const dim3 block : {dim3(60), dim3(10, 6)}) {
@@ -272,8 +287,9 @@ TEST_CASE("a shuffle may name absent lanes that it does not read") {
 }
 
 TEST_CASE("all warps read a block's sum before the next sum overwrites it") {
-  for (const auto kernel : {sum_again_and_again<Reduction::tree>, sum_again_and_again<Reduction::by_first_warp>,
-                            sum_again_and_again<Reduction::by_every_warp>}) {
+  for (const auto kernel :
+       {sum_again_and_again<Reduction::tree>, sum_again_and_again<Reduction::by_first_warp>,
+        sum_again_and_again<Reduction::by_every_warp>, sum_again_and_again<Reduction::by_first_warp, true>}) {
     ManagedVector<int> values(128, 1);
     kernel<<<1, 128>>>(values.data(), 2);
     REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
@@ -295,6 +311,13 @@ TEST_CASE("warps are not held back where that would change the answer") {
     REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
     CHECK(out[0] == first);
   }
+}
+
+TEST_CASE("a warp keeps what it has read, though a later warp reads something else") {
+  ManagedVector<int> values(4);
+  fill_until_filled<<<1, 128>>>(values.data(), 4);
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+  CHECK(values == ManagedVector<int>{1, 2, 3, 4});
 }
 
 TEST_CASE("threads may meet from different places") {

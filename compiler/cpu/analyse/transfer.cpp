@@ -1,6 +1,7 @@
 // The shape of each kind of instruction. widen/bases.cpp computes the bases and guards that these rules promise.
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 
+#include "overwrites.hpp"
 #include "shapes.hpp"
 
 namespace lockstep::detail::simd {
@@ -190,7 +191,8 @@ Shape uniform(bool per_row, bool per_warp) { return {true, false, 0, per_row, pe
 Shape of_load(const LoadInst& load, const Shapes& shapes) {
   const Shape address = shapes[load.getPointerOperand()];
   if (!address.is_affine() || address.stride != 0) return Shape::of_varying();
-  const bool may_change = !load.isSimple() || (shapes.has_waits() && !is_argument(load.getPointerOperand()));
+  const bool may_change =
+      !load.isSimple() || is_contested(load) || (shapes.has_waits() && !is_argument(load.getPointerOperand()));
   return uniform(address.per_row, address.per_warp || may_change);
 }
 

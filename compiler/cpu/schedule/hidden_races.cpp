@@ -3,6 +3,7 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "../analyse/overwrites.hpp"
 #include "../prepare/passes.hpp"
 #include "added_barriers.hpp"
 
@@ -10,8 +11,6 @@ namespace lockstep::detail::simd {
 namespace {
 
 constexpr unsigned deepest_address = 8;
-// A block's reduction has a place for each warp, and may keep its result after them.
-constexpr uint64_t most_scratch_bytes = uint64_t{33} * 8;
 
 // Whether it depends only on the launch and on the lane's number.
 bool is_alike_in_all_warps(const Value* value, unsigned depth = 0) {
@@ -32,50 +31,12 @@ bool is_alike_in_all_warps(const Value* value, unsigned depth = 0) {
          all_of(step->operands(), [&](const Value* operand) { return is_alike_in_all_warps(operand, depth + 1); });
 }
 
-// An address in shared memory, without its indices.
-struct SharedPlace {
-  const Value* memory = nullptr;
-  int64_t offset = 0;
-  uint64_t reach = 1;  // The bytes from there at which it may begin, as far as a reduction would go.
-};
-
-std::optional<SharedPlace> shared_place(const Instruction& access) {
-  SharedPlace place{getLoadStorePointerOperand(&access)};
-  if (place.memory == nullptr) return std::nullopt;
-  const DataLayout& layout = data_layout(*access.getFunction());
-  while (const auto* step = dyn_cast<GEPOperator>(place.memory)) {
-    APInt offset(64, 0);
-    if (step->accumulateConstantOffset(layout, offset)) {
-      place.offset += offset.getSExtValue();
-    } else {
-      Type* array = step->getSourceElementType();
-      const uint64_t bytes = array->isArrayTy() ? layout.getTypeAllocSize(array).getFixedValue() : 0;
-      place.reach = bytes != 0 ? std::min(bytes, most_scratch_bytes) : most_scratch_bytes;
-    }
-    place.memory = step->getPointerOperand();
-  }
-  if (!is_input(place.memory, shared_memory) && !is_input(place.memory, dynamic_shared_memory)) return std::nullopt;
-  return place;
-}
-
-using Test = function_ref<bool(const Instruction&)>;
-
-// Whether a way from `start` comes to a goal before it comes to an end.
-bool reaches(Instruction* start, Test is_goal, Test is_end = is_barrier) {
-  SetVector<Instruction*> starts;
-  starts.insert(start);
-  for (size_t i = 0; i < starts.size(); ++i) {
-    for (Instruction* step = starts[i]; step != nullptr && !is_end(*step); step = step->getNextNode()) {
-      if (is_goal(*step)) return true;
-      if (!step->isTerminator()) continue;
-      for (BasicBlock* next : successors(step)) starts.insert(&next->front());
-    }
-  }
-  return false;
+bool is_overwritten_after(const Instruction& start, const LoadInst& read) {
+  return reaches(&start, [&](const Instruction& step) { return may_overwrite(step, read); });
 }
 
 // If all warps make this read and one may overwrite it, the place soon after it that all threads pass together.
-Instruction* cut_for_common_read(LoadInst& read, const SharedPlace& place, const Shapes& shapes) {
+Instruction* cut_for_common_read(LoadInst& read, const Shapes& shapes) {
   BasicBlock* block = read.getParent();
   Instruction* cut = read.getNextNode();
   if (!is_for_all(block, shapes)) {
@@ -83,12 +44,7 @@ Instruction* cut_for_common_read(LoadInst& read, const SharedPlace& place, const
     if (join == nullptr || !is_for_all(join, shapes)) return nullptr;
     cut = &*join->getFirstInsertionPt();
   }
-  const auto overwrites = [&](const Instruction& step) {
-    const std::optional<SharedPlace> written = isa<StoreInst>(step) ? shared_place(step) : std::nullopt;
-    return written && written->memory == place.memory &&
-           static_cast<uint64_t>(place.offset - written->offset) < written->reach;
-  };
-  return reaches(cut, overwrites) ? cut : nullptr;
+  return is_overwritten_after(*cut, read) ? cut : nullptr;
 }
 
 // Warps run in order, so only the warp before may overwrite too soon. Threads that use `volatile` or synchronise their
@@ -116,7 +72,7 @@ bool rules_out_a_cut(const Instruction& step, const Shapes& shapes) {
            is_for_all(step.getParent(), shapes);
   }
   if (const auto* update = dyn_cast<AtomicRMWInst>(&step)) return is_local(update->getPointerOperand());
-  return shared_place(step).has_value();
+  return is_shared_access(step);
 }
 
 // Whether the read begins one side of a branch that all threads come to.
@@ -150,47 +106,77 @@ Instruction* move_before_branch(LoadInst& read) {
   return branch;
 }
 
+// The last comes first, since one barrier may serve the reads before it too. A loop with no barrier is left alone.
+SmallVector<LoadInst*> shared_reads(Function& thread, const Structure& structure) {
+  const Blocks past_all = blocks_that_cannot_reach(thread, is_barrier);
+  SmallVector<LoadInst*> reads = instructions_of<LoadInst>(thread);
+  erase_if(reads, [&](const LoadInst* read) {
+    const Loop* loop = structure.loops().getLoopFor(read->getParent());
+    return !is_shared_access(*read) || past_all.contains(read->getParent()) ||
+           (loop != nullptr && !calls(*loop, Primitive::barrier));
+  });
+  std::reverse(reads.begin(), reads.end());
+  return reads;
+}
+
+// Where threads may wait at different barriers, an added one would count as one of those. So all get a twin, or none.
+void double_barriers(ArrayRef<Instruction*> barriers) {
+  SmallVector<Instruction*> cuts;
+  for (Instruction* barrier : barriers) {
+    Instruction*& cut = cuts.emplace_back(barrier->getNextNode());
+    for (Instruction* step = cut; is_pure(*step) || (isa<LoadInst>(step) && is_shared_access(*step));
+         step = step->getNextNode()) {
+      const auto* read = dyn_cast<LoadInst>(step);
+      if (read != nullptr && is_alike_in_all_warps(read->getPointerOperand()) && is_overwritten_after(*read, *read))
+        cut = step->getNextNode();
+    }
+  }
+  if (all_of(cuts, [](const Instruction* cut) { return is_barrier(*cut->getPrevNode()); })) return;
+  for (Instruction* cut : cuts) add_barrier(*barriers.front(), *cut);
+}
+
+// Gives the reads that have to move before a barrier can follow them.
+SmallVector<LoadInst*> add_barriers(Function& thread, const Instruction& model, const Shapes& shapes) {
+  SmallVector<Instruction*> obstacles = instructions_of(thread);
+  erase_if(obstacles, [&](const Instruction* step) { return !rules_out_a_cut(*step, shapes); });
+  const auto is_free = [&](const Instruction* cut) {
+    return cut != nullptr && none_of(obstacles, [&](const Instruction* obstacle) {
+             return reaches(obstacle->getNextNode(), [&](const Instruction& step) { return &step == cut; });
+           });
+  };
+  SmallVector<LoadInst*> to_move;
+  for (LoadInst* read : shared_reads(thread, shapes.structure())) {
+    Instruction* cut = nullptr;
+    if (is_alike_in_all_warps(read->getPointerOperand())) {
+      cut = cut_for_common_read(*read, shapes);
+    } else if (is_overwritten_by_neighbour(*read, shapes)) {
+      if (is_for_all(read->getParent(), shapes)) {
+        cut = read->getNextNode();
+      } else if (can_go_before_branch(*read, shapes) && is_free(read)) {
+        to_move.push_back(read);
+      }
+    }
+    if (is_free(cut)) add_barrier(model, *cut);
+  }
+  return to_move;
+}
+
 }  // namespace
 
 void cut_at_hidden_races(Function& thread) {
-  SmallVector<Instruction*> barriers;
-  copy_if(instructions_of(thread), std::back_inserter(barriers), [](Instruction* step) { return is_barrier(*step); });
-  if (barriers.empty() || calls(thread, Primitive::yield)) return;
-  SmallVector<LoadInst*> moved;
+  SmallVector<Instruction*> barriers = instructions_of(thread);
+  erase_if(barriers, [](const Instruction* step) { return !is_barrier(*step); });
+  if (barriers.empty()) return;
+  SmallVector<LoadInst*> to_move;
   {
     const Structure structure(thread);
     const Shapes shapes(structure, {32, 1, Fit::padded});
-    if (!all_of(barriers, [&](const Instruction* barrier) { return is_for_all(barrier->getParent(), shapes); })) return;
-    const Blocks past_all = blocks_that_cannot_reach(thread, is_barrier);
-    SmallVector<Instruction*> obstacles = instructions_of(thread);
-    erase_if(obstacles, [&](const Instruction* step) { return !rules_out_a_cut(*step, shapes); });
-    const auto is_free = [&](const Instruction* cut) {
-      return cut != nullptr && none_of(obstacles, [&](Instruction* obstacle) {
-               return reaches(obstacle->getNextNode(), [&](const Instruction& step) { return &step == cut; });
-             });
-    };
-    const SmallVector<LoadInst*> reads = instructions_of<LoadInst>(thread);
-    // From the last, since one barrier may serve the reads before it too.
-    for (LoadInst* read : reverse(reads)) {
-      const std::optional<SharedPlace> place = shared_place(*read);
-      const Loop* loop = structure.loops().getLoopFor(read->getParent());
-      if (!place || past_all.contains(read->getParent()) || (loop != nullptr && !calls(*loop, Primitive::barrier)))
-        continue;
-      Instruction* cut = nullptr;
-      if (is_alike_in_all_warps(read->getPointerOperand())) {
-        cut = cut_for_common_read(*read, *place, shapes);
-      } else if (is_overwritten_by_neighbour(*read, shapes)) {
-        if (is_for_all(read->getParent(), shapes)) {
-          cut = read->getNextNode();
-        } else if (can_go_before_branch(*read, shapes) && is_free(read)) {
-          moved.push_back(read);
-        }
-      }
-      if (is_free(cut)) add_barrier(*barriers.front(), *cut);
-    }
+    const auto is_for_some = [&](const Instruction* barrier) { return !is_for_all(barrier->getParent(), shapes); };
+    if (shapes.has_waits() || any_of(barriers, is_for_some)) return double_barriers(barriers);
+    to_move = add_barriers(thread, *barriers.front(), shapes);
   }
-  for (LoadInst* read : moved) add_barrier(*barriers.front(), *move_before_branch(*read));
-  if (!moved.empty()) canonicalise_flow(thread);
+  for (LoadInst* read : to_move) add_barrier(*barriers.front(), *move_before_branch(*read));
+  if (!to_move.empty()) canonicalise_flow(thread);
 }
 
 }  // namespace lockstep::detail::simd
