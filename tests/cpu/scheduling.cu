@@ -142,7 +142,7 @@ enum class Reduction { tree, by_first_warp, by_every_warp };
 template <Reduction kind>
 __device__ int block_sum(int value) {
   __shared__ int sums[128];
-  const unsigned t = threadIdx.x, lane = t % 32;
+  const unsigned t = threadIdx.x + blockDim.x * threadIdx.y, lane = t % 32;
   if constexpr (kind == Reduction::tree) {
     sums[t] = value;
     __syncthreads();

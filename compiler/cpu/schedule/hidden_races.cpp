@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned deepest_address = 8;
 
-// Whether it depends only on the launch and on the lane's number.
+// Whether it depends only on the launch and on the lane's number, as which any remainder by 32 counts.
 bool is_alike_in_all_warps(const Value* value, unsigned depth = 0) {
   using namespace PatternMatch;
   if (const auto* input = dyn_cast<Argument>(value)) {
@@ -22,11 +22,8 @@ bool is_alike_in_all_warps(const Value* value, unsigned depth = 0) {
   const auto* step = dyn_cast<Instruction>(value);
   if (step == nullptr || primitive_of(*step) == Primitive::lane) return true;
   if (const auto* load = dyn_cast<LoadInst>(step)) return is_argument(load->getPointerOperand());
-  const APInt* constant = nullptr;
-  if (match(step, m_And(m_Value(), m_APInt(constant))) && is_input(step->getOperand(0), thread_index))
-    return constant->ult(32);
-  if (match(step, m_URem(m_Value(), m_APInt(constant))) && is_input(step->getOperand(0), thread_index))
-    return *constant == 32;
+  if (match(step, m_And(m_Value(), m_SpecificInt(31))) || match(step, m_URem(m_Value(), m_SpecificInt(32))))
+    return true;
   return depth < deepest_address && is_pure(*step) &&
          all_of(step->operands(), [&](const Value* operand) { return is_alike_in_all_warps(operand, depth + 1); });
 }
