@@ -166,11 +166,10 @@ void link(const Toolchain& toolchain, const Options& options, const Words& given
                 "-Wl,-rpath," + fs::path(toolchain.clang_openmp).parent_path().string()};
   }
   command += toolchain.host_flags + options.host_flags;
-  // A GPU's linker finds device code in a library wherever that stands on the command line.
-  const bool groups =
-      toolchain.style == Style::host && std::none_of(inputs.begin(), inputs.end(), [](const auto& input) {
-        return holds(input, "-start-group") || holds(input, "-(");
-      });
+  // nvcc finds a library's code wherever that stands on the command line.
+  const bool groups = std::none_of(inputs.begin(), inputs.end(), [](const auto& input) {
+    return holds(input, "-start-group") || holds(input, "-(");
+  });
   command += groups ? Words{"-Wl,--start-group"} + inputs + Words{"-Wl,--end-group"} : inputs;
   // clang marks the device code's object as needing an executable stack, by omission.
   if (device_code) command += {*device_code, "-Wl,-z,noexecstack"};

@@ -49,6 +49,9 @@ succeeds "$compiler" -c waits.cpp -o waits.obj
 cp libmixed.a mixed.lib
 succeeds "$compiler" waits.obj mixed.lib -o waits
 
+# A library may stand before the file that needs it.
+succeeds "$compiler" -L. -lmixed waits.cpp -o waits
+
 cat >architecture.cu <<'SOURCE'
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 750
 #error another architecture
