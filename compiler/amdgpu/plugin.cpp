@@ -149,6 +149,9 @@ void lower_simplified(Module& object) {
 void finish_device(Module& object) {
   // LLVM 19 takes a - b for b - a once it has folded the extraction of bytes into both.
   if (LLVM_VERSION_MAJOR < 22) cl::getRegisteredOptions().lookup("amdgpu-sdwa-peephole")->addOccurrence(0, "", "false");
+  // LLVM 19 moves the vector registers that hold spilled scalar ones with all lanes, over values that idle lanes need.
+  if (LLVM_VERSION_MAJOR < 20)
+    cl::getRegisteredOptions().lookup("amdgpu-prealloc-sgpr-spill-vgprs")->addOccurrence(0, "", "true");
   for_each(object, choose_instructions);
   if (!keeps_lines) StripDebugInfo(object);
 }

@@ -161,3 +161,15 @@ tail -c +4097 bundle >code
 llvm=$(dirname "$(sed -n 's/^own_compiler=//p' "$(dirname "$compiler")/../lib/lockstep/toolchain.conf")")
 output=$("$llvm/llvm-objdump" -d code | sed -n '/buffer_wbinvl1_vol/,$p')
 says global_load_dword
+
+# LLVM 19 can lose the values of idle lanes where it spills a register with all lanes switched on.
+succeeds "$compiler" -c "$repository/tests/hip/spills.cu" --offload-arch=gfx90a
+succeeds "$compiler" spills.o -o spills
+succeeds ./spills
+objcopy --dump-section .hip_fatbin=bundle spills.o
+tail -c +4097 bundle >code
+succeeds "$llvm/llvm-objdump" -d code
+says v_writelane_b32
+if [[ $("$llvm/llvm-objdump" --version) == *"version 19."* ]] && grep -Eq 's_or_saveexec_b64 .*, -1' <<<"$output"; then
+  fail "it spills with all lanes"
+fi
