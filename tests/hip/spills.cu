@@ -23,7 +23,8 @@ __host__ __device__ __forceinline__ unsigned mix(unsigned lane, const Table& tab
     unroll(up_to<parts>, [&](int part) {
       for (unsigned trip = 0; trip < (own[part] >> 3) % 3; ++trip) {
         unroll(up_to<own_count / parts>, [&](int i) {
-          own[(part * 25 + i + 7) % own_count] += own[(part * 31 + 5 * i) % own_count] ^ common[(part * 20 + i) % common_count];
+          own[(part * 25 + i + 7) % own_count] +=
+              own[(part * 31 + 5 * i) % own_count] ^ common[(part * 20 + i) % common_count];
         });
         if (trip > round + 2) break;
       }

@@ -71,14 +71,14 @@ void mark_contested_reads(Function& thread) {
     int64_t offset = 0;
     return GetPointerBaseWithConstantOffset(pointer, offset, data_layout(thread));
   };
-  DenseMap<const Value*, SmallVector<const StoreInst*>> stores;
-  for (const StoreInst* store : instructions_of<StoreInst>(thread))
-    stores[base_of(store->getPointerOperand())].push_back(store);
+  SmallPtrSet<const Value*, 16> written;
+  for (const StoreInst* store : instructions_of<StoreInst>(thread)) written.insert(base_of(store->getPointerOperand()));
   for (LoadInst* read : instructions_of<LoadInst>(thread)) {
-    const auto is_rival = [&](const StoreInst* store) {
-      return may_overwrite(*store, *read) && reaches(read, [&](const Instruction& step) { return &step == store; });
+    const Value* base = base_of(read->getPointerOperand());
+    const auto is_rival = [&](const Instruction& step) {
+      return isa<StoreInst>(step) && base_of(getLoadStorePointerOperand(&step)) == base && may_overwrite(step, *read);
     };
-    if (any_of(stores[base_of(read->getPointerOperand())], is_rival))
+    if (read->isSimple() && written.contains(base) && reaches(read, is_rival))
       read->setMetadata(contested_mark, MDNode::get(thread.getContext(), {}));
   }
 }

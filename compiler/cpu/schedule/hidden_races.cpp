@@ -134,13 +134,12 @@ void double_barriers(ArrayRef<Instruction*> barriers) {
 
 // Gives the reads that have to move before a barrier can follow them.
 SmallVector<LoadInst*> add_barriers(Function& thread, const Instruction& model, const Shapes& shapes) {
-  SmallVector<Instruction*> obstacles = instructions_of(thread);
-  erase_if(obstacles, [&](const Instruction* step) { return !rules_out_a_cut(*step, shapes); });
-  const auto is_free = [&](const Instruction* cut) {
-    return cut != nullptr && none_of(obstacles, [&](const Instruction* obstacle) {
-             return reaches(obstacle->getNextNode(), [&](const Instruction& step) { return &step == cut; });
-           });
-  };
+  SmallPtrSet<const Instruction*, 32> ruled_out;
+  const auto is_known = [&](const Instruction& step) { return is_barrier(step) || !ruled_out.insert(&step).second; };
+  for (const Instruction& step : instructions(thread)) {
+    if (rules_out_a_cut(step, shapes)) reaches(step.getNextNode(), [](const Instruction&) { return false; }, is_known);
+  }
+  const auto is_free = [&](const Instruction* cut) { return cut != nullptr && !ruled_out.contains(cut); };
   SmallVector<LoadInst*> to_move;
   for (LoadInst* read : shared_reads(thread, shapes.structure())) {
     Instruction* cut = nullptr;
